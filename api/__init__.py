@@ -1,0 +1,1 @@
+"""The HTTP routes, the model calls and the web pages."""

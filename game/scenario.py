@@ -1,0 +1,101 @@
+"""A scenario, as its editor writes it."""
+
+from typing import Annotated, Literal, NotRequired, Self
+
+from pydantic import ConfigDict, Field, StringConstraints, model_validator, with_config
+from typing_extensions import TypedDict
+
+from game.values import Value
+from sandbox.calls import EngineName
+
+Dialect = Literal["classic", "phoenix"]
+Name = Annotated[str, StringConstraints(min_length=1, max_length=200)]
+ActionName = Annotated[str, StringConstraints(pattern=r"^\S+$", max_length=64)]
+Seconds = Annotated[float, Field(ge=0, le=1e9)]
+
+MAIN_SET = "main"
+"""The name of a scenario's own script set."""
+DEFAULT_CONTEXT_CHANGE = 0.75
+
+
+@with_config(ConfigDict(extra="allow"))
+class EntryFields(TypedDict):
+    """A world entry. Fields that Talehost does not know are kept."""
+
+    keys: str
+    entry: str
+    type: NotRequired[str | None]
+    title: NotRequired[str | None]
+    description: NotRequired[str | None]
+
+
+class Scripts(Value):
+    """Source text. A missing or blank hook passes its text through."""
+
+    library: str | None = None
+    input: str | None = None
+    context: str | None = None
+    output: str | None = None
+
+
+class ScriptSet(Value):
+    """Scripts with a library, globals and state of their own."""
+
+    name: Name
+    engine: EngineName | None = None
+    """None means the server's default for JavaScript."""
+    scripts: Scripts = Scripts()
+
+
+class BuiltInAction(Value):
+    """Something the model may do in any adventure of the scenario."""
+
+    name: ActionName
+    prompt: str
+    targets: tuple[str, ...] = ()
+    """None listed means free text."""
+    target_description: str = ""
+    cooldown: Seconds = 0
+    tags: tuple[str, ...] = ()
+
+
+class Scenario(Value):
+    name: Name
+    description: str = ""
+    prompt: str = ""
+    """The opening. Each `${question}` in it is put to the player."""
+    memory: str = ""
+    authors_note: str = ""
+    engine: EngineName | None = None
+    """None means the server's default for JavaScript."""
+    dialect: Dialect = "classic"
+    scripts: Scripts = Scripts()
+    addons: tuple[ScriptSet, ...] = ()
+    """Run after the scenario's own scripts, in this order."""
+    world_entries: tuple[EntryFields, ...] = ()
+    actions: tuple[BuiltInAction, ...] = ()
+    max_chars: Annotated[int, Field(ge=1)] = 8000
+    """The context's length, in UTF-16 units."""
+    max_context_change: Annotated[float, Field(ge=0, le=1)] = DEFAULT_CONTEXT_CHANGE
+    rewind: bool = True
+    """Whether undo and retry restore state and world entries."""
+    response_cooldown: Seconds = 0
+    """A mod's request this soon after the last one is kept as an event, and not answered."""
+
+    @property
+    def script_sets(self) -> tuple[ScriptSet, ...]:
+        """Its own scripts, then the add-ons."""
+        return (ScriptSet(name=MAIN_SET, engine=self.engine, scripts=self.scripts), *self.addons)
+
+    @model_validator(mode="after")
+    def _names_are_distinct(self) -> Self:
+        for kind, names in (
+            ("script sets", [script_set.name for script_set in self.script_sets]),
+            ("actions", [action.name.casefold() for action in self.actions]),
+        ):
+            seen = set()
+            for name in names:
+                if name in seen:
+                    raise ValueError(f"two {kind} are named {name!r}")
+                seen.add(name)
+        return self
