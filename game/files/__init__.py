@@ -1,0 +1,21 @@
+"""Scenarios as files: the zips, repositories and card exports that people bring, and take away.
+
+Scripts are only text here. A fault is an `Invalid` or a `TooLarge` that names the file.
+"""
+
+from game.files.bundled import locate, samples
+from game.files.cards import CardFormat, write_cards
+from game.files.reading import Imported, read_path, read_upload
+from game.files.writing import write_folder, write_zip
+
+__all__ = [
+    "CardFormat",
+    "Imported",
+    "locate",
+    "read_path",
+    "read_upload",
+    "samples",
+    "write_cards",
+    "write_folder",
+    "write_zip",
+]

@@ -1,0 +1,58 @@
+"""What a file is, going by its name and place."""
+
+import re
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from sandbox.calls import SCRIPTS, Script
+
+SOURCE_FOLDERS = {"src", "source", "scripts", "js", "dist", "release", "modifiers"}
+TEST_FOLDERS = {"test", "tests", "__tests__"}
+
+WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+SCRIPT_ENDING = re.compile(r"(\.js|\.py)?(\.txt)?$", re.IGNORECASE)
+SCRIPT_NAME = re.compile(
+    r"(?:^| )(shared|(?:shared ?)?library|input|context|output)"
+    r" ?(?:modifier|script|hook)?(?: copy| v)?$"
+)
+CARDS_NAME = re.compile(r"cards?|world.?(info|entries)|lore", re.IGNORECASE)
+COMPANION = re.compile(
+    r"(^|/)((readme|licen[cs]e|changelog)[^/]*|[jt]sconfig\.json|package(-lock)?\.json)$|\.d\.ts$",
+    re.IGNORECASE,
+)
+
+
+def script_of(path: str) -> Script | None:
+    """`inputModifier.js`, `src/input-modifier.js`, `Input (1).js` and `SAE Input` are all input."""
+    name = PurePosixPath(path).name
+    stem = SCRIPT_ENDING.sub("", name, count=1)
+    if stem == name and re.search(r"\.\w+$", name):
+        return None
+    words = " ".join(re.findall("[a-z]+", WORD_START.sub(" ", stem).lower()))
+    match = SCRIPT_NAME.search(words)
+    if match is None:
+        return None
+    return next((script for script in SCRIPTS if script == match[1]), "library")
+
+
+def is_python(path: str) -> bool:
+    return path.lower().removesuffix(".txt").endswith(".py")
+
+
+def may_be_cards(path: str) -> bool:
+    return path.lower().removesuffix(".txt").endswith(".json")
+
+
+def is_named_as_cards(path: str) -> bool:
+    return CARDS_NAME.search(PurePosixPath(path).name) is not None
+
+
+def is_companion(path: str) -> bool:
+    """Tests, editor aids and the like, which sit beside a scenario and are no part of it."""
+    in_tests = TEST_FOLDERS.intersection(path.lower().split("/")[:-1])
+    return bool(in_tests or COMPANION.search(path))
+
+
+def prominent(paths: Iterable[str]) -> list[str]:
+    """Those at the top, or in a folder such as `src`."""
+    return [path for path in paths if SOURCE_FOLDERS.issuperset(path.lower().split("/")[:-1])]
