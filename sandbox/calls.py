@@ -4,7 +4,6 @@ State, quests, history and world entries travel as JSON text: most hops only pas
 text can be compared and cached without being parsed. Any string may hold lone surrogates.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, Protocol
 

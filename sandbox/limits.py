@@ -1,6 +1,8 @@
 """The operator's limits as a plain value, which a jail can hold without loading pydantic."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from sandbox.calls import Failed
 
 MB = 1024 * 1024
 
@@ -22,3 +24,29 @@ class Limits:
     check_heap_bytes: int = 1024 * MB
     max_warm_realms: int = 128
     max_warm_bytes: int = 600 * MB
+
+    def for_checks(self) -> "Limits":
+        """The limits of a jail that serves a check."""
+        return replace(
+            self, hook_cpu_seconds=self.check_cpu_seconds, hook_heap_bytes=self.check_heap_bytes
+        )
+
+    @property
+    def wall_seconds(self) -> float:
+        """The backstop for a call that waits, or that a busy machine barely runs."""
+        return 5 * self.hook_cpu_seconds + 1
+
+    @property
+    def call_bytes(self) -> int:
+        """How much a jail may grow in one call: the heap, its garbage, and data in transit."""
+        return self.hook_heap_bytes * 3 // 2 + 4 * (self.max_entries_bytes + self.max_state_bytes)
+
+    @property
+    def reply_bytes(self) -> int:
+        """Room for a reply with every part at its limit, once JSON has escaped it."""
+        saved = self.max_entries_bytes + 3 * self.max_state_bytes
+        return 3 * saved + 12 * (self.max_text_chars + self.max_log_bytes) + MB
+
+    def out_of_memory(self) -> Failed:
+        size = self.hook_heap_bytes / MB
+        return Failed("memory_limit", f"The script used more than its {size:g} MB of memory.")

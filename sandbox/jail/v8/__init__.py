@@ -1,0 +1,1 @@
+"""The default engine: V8, through mini-racer, with a warm realm for each adventure."""

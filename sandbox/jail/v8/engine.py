@@ -1,0 +1,49 @@
+"""Keeps one scenario's realms: a warm one for each recent adventure, and a spare."""
+
+import time
+
+from sandbox.calls import Checked, Completed, Failed, HookCall, Program
+from sandbox.jail.v8.isolate import start_v8
+from sandbox.jail.v8.realm import Realm
+from sandbox.jail.v8.syntax import check_syntax
+from sandbox.limits import Limits
+
+WEIGH_EVERY_SECONDS = 0.01
+
+
+class V8Engine:
+    def __init__(self, limits: Limits) -> None:
+        start_v8()
+        self._limits = limits
+        self._realms: dict[tuple[str, Program], Realm] = {}  # The least recently used is first.
+        self._used: tuple[str, Program] | None = None
+        self._spare: Realm | None = None
+        self._weighed_at = 0.0
+
+    def check(self, program: Program) -> Checked | Failed:
+        return check_syntax(program, self._limits)
+
+    def run(self, call: HookCall) -> Completed | Failed:
+        self._used = key = (call.adventure_id, call.program)
+        realm = self._realms[key] = self._realms.pop(key, None) or self._new_realm()
+        return realm.run(call)
+
+    def tidy(self) -> None:
+        """Must follow each run. The reply has gone by now, so nobody waits for this."""
+        if self._used:
+            realm = self._realms[self._used]
+            if not realm.restore():
+                self._realms.pop(self._used).close()
+            elif time.process_time() > self._weighed_at + WEIGH_EVERY_SECONDS:
+                realm.weigh()
+                self._weighed_at = time.process_time()
+        while len(self._realms) > self._limits.max_warm_realms or (
+            sum(realm.size for realm in self._realms.values())
+            > self._limits.max_warm_bytes * 2 // 3
+        ):
+            self._realms.pop(next(iter(self._realms))).close()
+        self._spare = self._spare or Realm(self._limits)
+
+    def _new_realm(self) -> Realm:
+        spare, self._spare = self._spare, None
+        return spare or Realm(self._limits)

@@ -1,0 +1,57 @@
+"""Finds syntax errors without running a script."""
+
+import re
+
+from py_mini_racer import JSEvalException, MiniRacer
+
+from sandbox.calls import HOOKS, Checked, Failed, Hook, Program
+from sandbox.jail.javascript.source import JoinedSource
+from sandbox.jail.v8.errors import Report, named, read_report
+from sandbox.jail.v8.isolate import new_isolate
+from sandbox.limits import Limits
+from sandbox.wire import to_json
+
+_REDECLARED = re.compile(r"SyntaxError: Identifier '(.+)' has already been declared")
+
+
+def check_syntax(program: Program, limits: Limits) -> Checked | Failed:
+    isolate = new_isolate(limits)
+    if report := _parse(isolate, program.library):
+        return _failure(report, JoinedSource(program.library))
+    for hook in HOOKS:
+        if program.source(hook).strip() and (failure := _check_hook(isolate, program, hook)):
+            return failure
+    return Checked()
+
+
+def _check_hook(isolate: MiniRacer, program: Program, hook: Hook) -> Failed | None:
+    source = program.source(hook)
+    report = _parse(isolate, f"{program.library}\n{source}")
+    if report is None:
+        return None
+    if (name := _REDECLARED.fullmatch(report.message)) and not _parse(isolate, source):
+        message = (
+            f"SyntaxError: '{name[1]}' is declared in both the library and the {hook} hook. "
+            "They run as one script, so rename or remove one of the two."
+        )
+        report = report._replace(message=message)
+    return _failure(report, JoinedSource(program.library, hook, source))
+
+
+def _parse(isolate: MiniRacer, source: str) -> Report | None:
+    """V8 parses the whole source before it runs the first statement, which here is a throw."""
+    guarded = to_json(named(source, first_statement="throw 0;"))
+    try:
+        isolate.eval(f"(0, eval)({guarded})")
+    except JSEvalException as error:
+        report = read_report(str(error))
+        if report.message != "0":
+            return report
+    return None
+
+
+def _failure(report: Report, source: JoinedSource) -> Failed:
+    place = source.place(report.line, report.column)
+    if report.line > len(source.lines):  # The source ended too soon.
+        place = source.place(len(source.lines), len(source.lines[-1]) + 1)
+    return Failed("syntax_error", report.message, place)

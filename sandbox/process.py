@@ -1,0 +1,143 @@
+"""One jail as the supervisor sees it: its pipes, and a watch on what it uses."""
+
+import json
+import os
+import re
+import select
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from sandbox import usage
+from sandbox.calls import Failed
+from sandbox.errors import EngineUnavailable, SandboxError
+from sandbox.limits import MB, Limits
+from sandbox.replies import GARBLED
+from sandbox.wire import LENGTH, Ledger, Message, frame
+
+START_SECONDS = 60
+WATCH_SECONDS = 0.02
+SPARE_THREADS = 16
+OUT_OF_MEMORY = re.compile(r"out of memory|OOM|MemoryError|bad_alloc|invalid (size|array|table)")
+
+
+class Jail:
+    def __init__(self, pipes: list[int], limits: Limits, kill: Callable[[], None]) -> None:
+        self._requests, self._replies, self._stderr = pipes
+        for pipe in pipes:
+            os.set_blocking(pipe, False)
+        self._limits = limits
+        self._kill = kill
+        self._cpu_at_start = 0.0
+        self.pid = 0
+        self.ledger = Ledger()
+        self.cpu_ms = 0.0
+        """What the last exchange took."""
+
+    def await_greeting(self) -> None:
+        """The greeting comes before any guest code, so it can be trusted."""
+        deadline = time.monotonic() + START_SECONDS
+        late = Failed("timeout", f"no greeting within {START_SECONDS} s")
+        body = self._transfer(b"", lambda: late if time.monotonic() > deadline else None)
+        if isinstance(body, Failed):
+            cause = self._last_words().strip()[:500] or body.message
+            raise SandboxError(f"A jail did not start: {cause}")
+        greeting = json.loads(body)
+        if "unavailable" in greeting:
+            raise EngineUnavailable(greeting["unavailable"])
+        self.pid = greeting["pid"]
+        self._cpu_at_start = usage.cpu_seconds(self.pid)
+
+    def is_idle(self) -> bool:
+        """False if it has died, spoken out of turn or kept on working since its last reply."""
+        poll = select.poll()
+        poll.register(self._replies, select.POLLIN)
+        try:
+            return not poll.poll(0) and self._cpu_used() < self._limits.hook_cpu_seconds + 1
+        except OSError:
+            return False
+
+    def exchange(self, request: Message) -> bytes | Failed:
+        """Send a request and wait for the reply. After a failure the jail must be closed."""
+        limits = self._limits
+        deadline = time.monotonic() + limits.wall_seconds
+        try:
+            self._cpu_at_start = usage.cpu_seconds(self.pid)
+            ceiling = usage.private_bytes(self.pid) + limits.call_bytes
+            usage.allow_growth(self.pid, limits.call_bytes)
+            body = self._transfer(frame(request), lambda: self._overrun(deadline, ceiling))
+            used = self._cpu_used()
+        except OSError:  # The process is gone.
+            body, used = None, 0.0
+        self.cpu_ms = used * 1000
+        self._cpu_at_start += used
+        return self._cause_of_death() if body is None or body is _CLOSED else body
+
+    def close(self) -> None:
+        self._kill()
+        for pipe in (self._requests, self._replies, self._stderr):
+            os.close(pipe)
+
+    def _transfer(self, request: bytes, overrun: Callable[[], Failed | None]) -> bytes | Failed:
+        unsent = memoryview(request)
+        received = bytearray()
+        poll = select.poll()
+        poll.register(self._replies, select.POLLIN)
+        poll.register(self._requests, 0)
+        next_watch = time.monotonic() + WATCH_SECONDS
+        while True:
+            if unsent:
+                unsent = self._send(unsent)
+                poll.modify(self._requests, select.POLLOUT if unsent else 0)
+            if self._replies in dict(poll.poll(WATCH_SECONDS * 1000)):
+                chunk = os.read(self._replies, 65536)
+                received += chunk
+                if (body := self._body(received) if chunk else _CLOSED) is not None:
+                    return body
+            if time.monotonic() >= next_watch:
+                next_watch = time.monotonic() + WATCH_SECONDS
+                if failure := overrun():
+                    return failure
+
+    def _send(self, unsent: memoryview) -> memoryview:
+        try:
+            return unsent[os.write(self._requests, unsent) :]
+        except BlockingIOError:
+            return unsent
+
+    def _body(self, received: bytearray) -> bytes | Failed | None:
+        if len(received) < LENGTH.size:
+            return None
+        (length,) = LENGTH.unpack_from(received)
+        if length > self._limits.reply_bytes or len(received) > LENGTH.size + length:
+            return GARBLED
+        return bytes(received[LENGTH.size :]) if len(received) == LENGTH.size + length else None
+
+    def _overrun(self, deadline: float, ceiling: int) -> Failed | None:
+        limits = self._limits
+        if self._cpu_used() > limits.hook_cpu_seconds:
+            seconds = limits.hook_cpu_seconds
+            return Failed("timeout", f"The script used more than its {seconds:g} s of CPU time.")
+        if time.monotonic() > deadline:
+            return Failed("timeout", f"The script did not end within {limits.wall_seconds:g} s.")
+        if (
+            usage.private_bytes(self.pid) > ceiling
+            or usage.threads(self.pid) > limits.max_warm_realms + SPARE_THREADS
+        ):
+            return limits.out_of_memory()
+        return None
+
+    def _cpu_used(self) -> float:
+        return usage.cpu_seconds(self.pid) - self._cpu_at_start
+
+    def _cause_of_death(self) -> Failed:
+        """V8 ends the process when an allocation fails, and says so only on stderr."""
+        return self._limits.out_of_memory() if OUT_OF_MEMORY.search(self._last_words()) else _CLOSED
+
+    def _last_words(self) -> str:
+        with suppress(BlockingIOError):
+            return os.read(self._stderr, MB).decode(errors="replace")
+        return ""
+
+
+_CLOSED = Failed("jail_crashed", "The script's jail ended before it had replied.")
