@@ -3,20 +3,19 @@
 from typing import Literal
 
 from pydantic import PositiveInt
-from pydantic_settings import BaseSettings, SettingsConfigDict
 
-MB = 1024 * 1024
+from sandbox.limits import MB
+from sandbox.settings import SandboxSettings
 
 
-class GameSettings(BaseSettings):
+class GameSettings(SandboxSettings):
     """Each field is also an environment variable, such as TALEHOST_MAX_TEXT_CHARS."""
-
-    model_config = SettingsConfigDict(env_prefix="TALEHOST_", frozen=True, env_ignore_empty=True)
 
     javascript_engine: Literal["v8", "js2py"] = "v8"
     max_script_bytes: PositiveInt = 4 * MB
     max_addons: PositiveInt = 8
     max_text_chars: PositiveInt = 32_000
+    max_action_chars: PositiveInt = 100_000
     max_context_chars: PositiveInt = 256_000
     max_upload_bytes: PositiveInt = 48 * MB
     max_mod_text_chars: PositiveInt = 4000

@@ -1,0 +1,110 @@
+"""An adventure: one playing of a scenario."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from game.entries import Entries, new_entry
+from game.refusals import require_within
+from game.scenario import Dialect, Scenario
+from game.values import Value, to_json
+
+ActionType = Literal["start", "do", "say", "story", "continue", "event"]
+
+HISTORY_LENGTH = 100
+MAX_FILLED_IN = 1_000_000
+_PLACEHOLDER = re.compile(r"\$\{([^{}]+)\}")
+
+
+class Action(Value):
+    """One piece of the story. The model's output has the type `continue`."""
+
+    type: ActionType
+    text: str
+    gap: str = ""
+    """What sets it apart from the action before, in the context alone."""
+
+    def type_in(self, dialect: Dialect) -> ActionType:
+        return "story" if self.type == "start" and dialect == "classic" else self.type
+
+
+class Standing(Value):
+    """Where an adventure stands: all of it but its story and world entries."""
+
+    seed: int
+    placeholders: dict[str, str] = {}
+    memory: str = ""
+    authors_note: str = ""
+    states: dict[str, str] = {}
+    """JSON text for each script set that has run."""
+    quests: str = "[]"
+    next_entry_id: int = 1
+    action_count: int = 0
+    started: bool = False
+
+    def state_of(self, script_set: str, dialect: Dialect) -> str:
+        if script_set in self.states:
+            return self.states[script_set]
+        if dialect == "classic":
+            return to_json({"memory": {}})
+        answers = [{"question": key, "answer": it} for key, it in self.placeholders.items()]
+        return to_json({"memory": {}, "placeholders": answers})
+
+
+@dataclass(frozen=True)
+class Adventure:
+    standing: Standing
+    entries: Entries = ()
+    story: tuple[Action, ...] = ()
+    """The end of the story: at least the history, and enough to fill a context."""
+
+    def but(self, **standing: Any) -> "Adventure":
+        return replace(self, standing=self.standing.but(**standing))
+
+    def telling(self, *actions: Action) -> "Adventure":
+        return replace(self, story=(*self.story, *actions))
+
+
+def begin_adventure(scenario: Scenario, seed: int, answers: Mapping[str, str]) -> Adventure:
+    fill = Placeholders(answers).fill
+    entries = tuple(
+        new_entry({k: fill(v) if isinstance(v, str) else v for k, v in fields.items()}, number)
+        for number, fields in enumerate(scenario.world_entries, start=1)
+    )
+    standing = Standing(
+        seed=seed,
+        placeholders=dict(answers),
+        memory=fill(scenario.memory),
+        authors_note=fill(scenario.authors_note),
+        next_entry_id=len(entries) + 1,
+    )
+    return Adventure(standing, entries)
+
+
+def questions(scenario: Scenario) -> list[str]:
+    """What the scenario asks of a new player, in order."""
+    texts = [scenario.prompt, scenario.memory, scenario.authors_note]
+    texts += [
+        it for entry in scenario.world_entries for it in entry.values() if isinstance(it, str)
+    ]
+    return list(dict.fromkeys(found for text in texts for found in _PLACEHOLDER.findall(text)))
+
+
+class Placeholders:
+    """Puts a player's answers in place of each `${question}`. One with no answer stays."""
+
+    def __init__(self, answers: Mapping[str, str]) -> None:
+        self._answers = answers
+        self._filled_in = 0
+
+    def fill(self, text: str) -> str:
+        return _PLACEHOLDER.sub(self._answer, text)
+
+    def _answer(self, match: re.Match[str]) -> str:
+        answer = self._answers.get(match[1])
+        if answer is None:
+            return match[0]
+        self._filled_in += len(answer)
+        require_within("The answers, each time they are used", self._filled_in, MAX_FILLED_IN)
+        return answer

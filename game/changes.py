@@ -1,0 +1,134 @@
+"""The difference between two moments of an adventure, which can be applied in either direction.
+
+One value serves undo, redo and retry, a turn that waits for its model, replay and the inspector.
+It holds nothing that stayed the same.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+from game.adventure import Action, Adventure
+from game.entries import Entries, WorldEntry
+from game.values import Value
+
+T = TypeVar("T")
+Texts = dict[str, tuple[str | None, str | None]]
+"""Before and after, by name. None where there was, or is, no such thing."""
+
+_STORY_FIELDS = ("action_count", "started")
+
+
+class Reordering(Value):
+    """From `start` on, one run of entry ids gave way to another."""
+
+    start: int = 0
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+
+
+class Change(Value):
+    fields: dict[str, tuple[Any, Any]] = {}
+    states: Texts = {}
+    entries: Texts = {}
+    order: Reordering = Reordering()
+    removed: tuple[Action, ...] = ()
+    """Taken off the end of the story, before `added` was put there."""
+    added: tuple[Action, ...] = ()
+
+    @classmethod
+    def between(cls, before: Adventure, after: Adventure) -> "Change":
+        shared = _shared_start(before.story, after.story)
+        same_entries = before.entries is after.entries
+        old, new = ({}, {}) if same_entries else (_by_id(before.entries), _by_id(after.entries))
+        return cls(
+            fields={
+                name: (value, getattr(after.standing, name))
+                for name, value in before.standing
+                if name != "states" and value != getattr(after.standing, name)
+            },
+            states=_differences(before.standing.states, after.standing.states),
+            entries=_differences(old, new),
+            order=_reordering(list(old), list(new)),
+            removed=before.story[shared:],
+            added=after.story[shared:],
+        )
+
+    def backwards(self) -> "Change":
+        return Change(
+            fields=_swapped(self.fields),
+            states=_swapped(self.states),
+            entries=_swapped(self.entries),
+            order=self.order.but(before=self.order.after, after=self.order.before),
+            removed=self.added,
+            added=self.removed,
+        )
+
+    def story_only(self) -> "Change":
+        fields = {name: pair for name, pair in self.fields.items() if name in _STORY_FIELDS}
+        return Change(fields=fields, removed=self.removed, added=self.added)
+
+    def apply(self, adventure: Adventure) -> Adventure:
+        """An entry that a player has edited since this change was made keeps that edit."""
+        standing = adventure.standing
+        states = standing.states | {name: after for name, (_, after) in self.states.items()}
+        fields = {name: after for name, (_, after) in self.fields.items()}
+        if "next_entry_id" in fields and standing.next_entry_id != self.fields["next_entry_id"][0]:
+            # A player has added an entry since, and its id must not be given out again.
+            fields["next_entry_id"] = max(standing.next_entry_id, fields["next_entry_id"])
+        kept = max(len(adventure.story) - len(self.removed), 0)
+        return Adventure(
+            standing.but(**fields, states={k: v for k, v in states.items() if v is not None}),
+            self._apply_to_entries(adventure.entries),
+            adventure.story[:kept] + self.added,
+        )
+
+    @property
+    def touches_entries(self) -> bool:
+        return bool(self.entries) or self.order.before != self.order.after
+
+    def _apply_to_entries(self, entries: Entries) -> Entries:
+        if not self.touches_entries:
+            return entries
+        by_id = {entry.id: entry for entry in entries}
+        ids = list(by_id)
+        for entry_id, (before, after) in self.entries.items():
+            if (by_id[entry_id].text if entry_id in by_id else None) != before:
+                continue
+            if after is None:
+                del by_id[entry_id]
+            else:
+                by_id[entry_id] = WorldEntry(entry_id, after)
+        run = slice(self.order.start, self.order.start + len(self.order.before))
+        if tuple(ids[run]) == self.order.before:
+            ids[run] = self.order.after
+        return tuple(by_id[it] for it in dict.fromkeys([*ids, *by_id]) if it in by_id)
+
+
+def _by_id(entries: Entries) -> dict[str, str]:
+    return {entry.id: entry.text for entry in entries}
+
+
+def _differences(before: Mapping[str, str], after: Mapping[str, str]) -> Texts:
+    pairs = ((name, before.get(name), after.get(name)) for name in {**before, **after})
+    return {name: (old, new) for name, old, new in pairs if old != new}
+
+
+def _reordering(before: list[str], after: list[str]) -> Reordering:
+    if before == after:
+        return Reordering()
+    start = _shared_start(before, after)
+    end = _shared_start(before[start:][::-1], after[start:][::-1])
+    return Reordering(
+        start=start,
+        before=tuple(before[start : len(before) - end]),
+        after=tuple(after[start : len(after) - end]),
+    )
+
+
+def _shared_start(one: Sequence[T], other: Sequence[T]) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((at for at, (a, b) in pairs if a is not b and a != b), min(len(one), len(other)))
+
+
+def _swapped(pairs: Mapping[str, tuple[T, T]]) -> dict[str, tuple[T, T]]:
+    return {name: (after, before) for name, (before, after) in pairs.items()}

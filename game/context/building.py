@@ -1,0 +1,98 @@
+"""Fitting an adventure into `max_chars`. The oldest story gives way first."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from game.adventure import Action, Adventure
+from game.context.layouts import LAYOUTS, Context, Material
+from game.context.lore import triggered_lore
+from game.context.parts import Part
+from game.scenario import Scenario
+from game.signals import combined_signals
+from game.text import head, tail, units
+
+LORE_SHARE = 0.4
+MOD_SHARE = 0.25
+LAST_ACTION_SHARE = 0.25
+"""However long the rest is, this much of the newest action is kept."""
+
+
+def build_context(
+    scenario: Scenario, adventure: Adventure, situation: Sequence[Part], cue: str
+) -> Context:
+    """`situation` is what mods have to say, and `cue` tells the model who speaks next."""
+    standing, limit = adventure.standing, scenario.max_chars
+    signals = combined_signals(scenario, standing)
+    last_action = adventure.story[-1].text if adventure.story else ""
+    reserved = min(units(last_action), int(limit * LAST_ACTION_SHARE))
+
+    room = _Room(limit - reserved)
+    ending = [
+        Part(source="speaker", text=room.take(cue)),
+        Part(source="front_memory", text=room.take(signals.front_memory)),
+    ]
+    material = Material(
+        ending=ending,
+        authors_note=room.take(signals.authors_note or standing.authors_note),
+        memory=room.take(signals.memory or standing.memory),
+        situation=room.take_whole(situation, int(limit * MOD_SHARE)),
+        lore=triggered_lore(
+            adventure.entries, adventure.story, min(room.left, int(limit * LORE_SHARE))
+        ),
+        story=_story_end(adventure.story, limit),
+        last_action_length=len(last_action),
+    )
+    lay_out = LAYOUTS[scenario.dialect]
+    context = lay_out(material)
+    while (excess := units(context.text) - limit) > 0:
+        material = _shorter(material, excess, reserved)
+        context = lay_out(material)
+    return context
+
+
+def _shorter(material: Material, excess: int, reserved: int) -> Material:
+    """Give up the least important thing that is left."""
+    if (story := units(material.story)) > reserved:
+        return replace(material, story=tail(material.story, max(story - excess, reserved)))
+    if material.lore:
+        return replace(material, lore=material.lore[:-1])
+    if material.situation:
+        return replace(material, situation=material.situation[:-1])
+    if memory := material.memory:
+        return replace(material, memory=head(memory, units(memory) - excess))
+    if note := material.authors_note:
+        return replace(material, authors_note=head(note, units(note) - excess))
+    if material.ending:
+        return replace(material, ending=material.ending[:-1])
+    return replace(material, story="")
+
+
+def _story_end(story: Sequence[Action], limit: int) -> str:
+    texts: list[str] = []
+    length = 0
+    for action in reversed(story):
+        texts.append(action.gap + action.text)
+        if (length := length + len(texts[-1])) >= limit:
+            break
+    return tail("".join(reversed(texts)), limit)
+
+
+class _Room:
+    def __init__(self, left: int) -> None:
+        self.left = left
+
+    def take(self, text: str) -> str:
+        """As much of the text's start as fits."""
+        kept = head(text, self.left)
+        self.left -= units(kept)
+        return kept
+
+    def take_whole(self, parts: Iterable[Part], share: int) -> list[Part]:
+        """Those parts that fit, uncut, each on a line."""
+        taken = []
+        for part in parts:
+            if (cost := units(part.text) + 1) <= min(share, self.left):
+                taken.append(part)
+                share -= cost
+                self.left -= cost
+        return taken

@@ -1,0 +1,174 @@
+"""Running one hook through every script set of a scenario."""
+
+import time
+from dataclasses import dataclass, replace
+from typing import Any
+
+from game.adventure import HISTORY_LENGTH, Action, Adventure
+from game.entries import adopt
+from game.mods.effects import event_of
+from game.mods.events import LineEvent
+from game.mods.registry import Mods
+from game.moves import Order, derive_seed
+from game.refusals import Refusal, require_within
+from game.reports import HookRun, Report, TurnError
+from game.revision import Revision, explain
+from game.scenario import Dialect
+from game.settings import GameSettings
+from game.signals import signals_of
+from game.text import units
+from game.values import to_json
+from sandbox.calls import Completed, Failed, Hook, HookCall, ModCall, Program, Runner
+
+CHARACTER_QUESTION = "character.name"
+
+
+@dataclass(frozen=True)
+class Game:
+    """What one adventure's turns are played with."""
+
+    scenario_id: str
+    adventure_id: str
+    revision: Revision
+    runner: Runner
+    settings: GameSettings
+
+
+class ScriptFault(Exception):
+    def __init__(self, error: TurnError) -> None:
+        super().__init__(error.message)
+        self.error = error
+
+
+@dataclass(frozen=True)
+class Result:
+    text: str
+    stop: bool = False
+
+
+@dataclass
+class Play:
+    """A turn under way. Hooks change this working copy, which is dropped if one of them fails."""
+
+    game: Game
+    order: Order
+    adventure: Adventure
+    mods: Mods
+    report: Report
+    registrations: tuple[ModCall, ...] = ()
+    """The scripts' calls on `mod` that set a context or an action."""
+    script_lines: tuple[str, ...] = ()
+    """From `mod.registerEvent`, and not yet in the story."""
+
+    def run_hook(self, hook: Hook, text: str, action_count: int, memory_block: str = "") -> Result:
+        """Each set gets the text that the one before it returned. The first to stop ends it."""
+        longest = max(len(text), self.game.settings.max_action_chars)
+        for name, program in self.game.revision.programs_with(hook).items():
+            info = self._info(hook, program, action_count, memory_block)
+            done = self._run_set(name, self._call(name, program, hook, text, info), longest)
+            text = done.text or (text if hook == "context" else "")
+            if done.stop and hook != "output":
+                return Result(text, stop=True)
+        return Result(text)
+
+    def tell_script_lines(self) -> None:
+        lines, self.script_lines = self.script_lines, ()
+        self.adventure = self.adventure.telling(*(Action(type="event", text=it) for it in lines))
+
+    def _run_set(self, name: str, call: HookCall, longest: int) -> Completed:
+        began = time.perf_counter()
+        outcome = self.game.runner.run(call)
+        run = HookRun(
+            hook=call.hook,
+            set=name,
+            given=call.text,
+            logs=outcome.logs,
+            duration_ms=round((time.perf_counter() - began) * 1000, 3),
+            cpu_ms=outcome.cpu_ms,
+        )
+        if isinstance(outcome, Completed):
+            outcome = self._keep(name, call, outcome, longest)
+        if isinstance(outcome, Failed):
+            self.report = self.report.but(hooks=(*self.report.hooks, run))
+            error = explain(outcome, name, call.program).but(hook=call.hook)
+            if outcome.code != "script_error":
+                error = error.but(message=f"The {call.hook} hook of set {name}: {error.message}")
+            raise ScriptFault(error)
+        message = signals_of(outcome.state).message or None
+        run = run.but(returned=outcome.text, stop=outcome.stop, message=message, warm=outcome.warm)
+        self.report = self.report.but(hooks=(*self.report.hooks, run))
+        return outcome
+
+    def _keep(self, name: str, call: HookCall, done: Completed, longest: int) -> Completed | Failed:
+        """Take over what the hook changed, unless the game's own rules refuse some of it."""
+        try:
+            if call.hook != "context":  # The context is cut to length instead.
+                require_within("The text it returned", len(done.text or ""), longest)
+        except Refusal as refusal:
+            return Failed("size_limit", refusal.message)
+        for mod_call in done.mod_calls:
+            try:
+                self._take_mod_call(mod_call)
+            except Refusal as refusal:
+                message = f"mod.{mod_call.function}: {refusal.message}"
+                return Failed("script_error", message, mod_call.place)
+        entries, next_id = self.adventure.entries, done.next_entry_id
+        if done.entries != call.entries:
+            entries, next_id = adopt(done.entries, entries, next_id)
+        self.adventure = replace(self.adventure, entries=entries).but(
+            states=self.adventure.standing.states | {name: done.state},
+            quests=done.quests,
+            next_entry_id=max(next_id, call.next_entry_id),
+        )
+        return done
+
+    def _take_mod_call(self, call: ModCall) -> None:
+        event = event_of(call, self.game.settings)
+        if isinstance(event, LineEvent):
+            self.script_lines += (event.line,)
+            return
+        before, self.mods = self.mods, event.apply(self.mods, self.order.time)
+        self.mods.require_room_since(before, self.game.settings)
+        self.registrations += (call,)
+
+    def _call(self, name: str, program: Program, hook: Hook, text: str, info: str) -> HookCall:
+        standing, dialect = self.adventure.standing, self.game.revision.scenario.dialect
+        history = self.adventure.story[-HISTORY_LENGTH:]
+        return HookCall(
+            scenario_id=self.game.scenario_id,
+            adventure_id=self.game.adventure_id,
+            program=program,
+            hook=hook,
+            text=text,
+            state=standing.state_of(name, dialect),
+            quests=standing.quests,
+            entries=tuple(entry.text for entry in self.adventure.entries),
+            next_entry_id=standing.next_entry_id,
+            history=to_json([{"text": it.text, "type": _type(it, dialect)} for it in history]),
+            memory=standing.memory,
+            info=info,
+            seed=derive_seed(self.order.seed, hook, name),
+            time=self.order.time,
+        )
+
+    def _info(self, hook: Hook, program: Program, action_count: int, memory_block: str) -> str:
+        scenario = self.game.revision.scenario
+        name = self.adventure.standing.placeholders.get(CHARACTER_QUESTION)
+        names = [name] if name else []
+        info: dict[str, Any] = {
+            "actionCount": action_count,
+            "characters": names if scenario.dialect == "phoenix" else [{"name": n} for n in names],
+            "characterNames": names,
+            "speaker": self.order.move.speaker,
+        }
+        if hook == "context":
+            length = len if program.engine == "python" else units
+            info |= {"maxChars": scenario.max_chars, "memoryLength": length(memory_block)}
+        if hook == "output":
+            info["commands"] = [command.model_dump() for command in self.report.commands]
+        return to_json(info)
+
+
+def _type(action: Action, dialect: Dialect) -> str:
+    """Scripts meet only the types that AI Dungeon has."""
+    return "story" if action.type == "event" else action.type_in(dialect)

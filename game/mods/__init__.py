@@ -1,0 +1,1 @@
+"""What game mods add to an adventure: events, timed context, actions and actors."""

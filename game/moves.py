@@ -1,0 +1,54 @@
+"""What a player or a mod asks for, and how it is put to the input hook."""
+
+import hashlib
+from typing import Literal
+
+from game.adventure import Placeholders, Standing
+from game.scenario import Scenario
+from game.values import Value, to_json
+
+TurnType = Literal["start", "do", "say", "story", "continue", "retry", "event"]
+
+
+class Move(Value):
+    type: TurnType
+    text: str = ""
+    speaker: str | None = None
+    """The NPC who answers."""
+    listener: str | None = None
+    """Whom the speaker answers, if not the player."""
+
+
+class Order(Value):
+    """A move with its chance and its clock fixed, so that playing it again gives the same turn."""
+
+    move: Move
+    seed: int
+    time: float
+
+
+def derive_seed(*parts: int | str) -> int:
+    """32 bits that follow from the parts alone."""
+    return int.from_bytes(hashlib.blake2s(to_json(parts).encode(), digest_size=4).digest())
+
+
+def input_text(move: Move, scenario: Scenario, standing: Standing) -> str | None:
+    """The text that the input hook gets, or None for a move that has none."""
+    match move.type:
+        case "start":
+            return Placeholders(standing.placeholders).fill(scenario.prompt)
+        case _ if not move.text:
+            return None
+        case "do":
+            full_stop = "" if move.text.endswith((".", "!", "?")) else "."
+            return f"\n> You {move.text}{full_stop}\n"
+        case "say":
+            return player_says(move.text)
+        case "story":
+            return ("\n" if scenario.dialect == "classic" else " ") + move.text
+        case _:
+            return None
+
+
+def player_says(text: str) -> str:
+    return f'\n> You say "{text}"\n'

@@ -1,0 +1,44 @@
+"""What a narrator is asked, and what it answers."""
+
+from collections.abc import Awaitable, Callable
+from typing import Protocol
+
+from game.reports import Offer, TurnWarning
+from game.values import Value
+
+OnWords = Callable[[str], Awaitable[None]]
+
+
+class Prompt(Value):
+    context: str
+    speaker: str | None = None
+    actions: tuple[Offer, ...] = ()
+    seed: int = 0
+
+
+class Choice(Value):
+    """An action that the narrator wants to take."""
+
+    name: str
+    target: str | None = None
+
+
+class Reply(Value):
+    text: str
+    choices: tuple[Choice, ...] = ()
+    warnings: tuple[TurnWarning, ...] = ()
+    trimmed: bool = False
+    """Chat models drop the space before their first word, so the context must put one back."""
+
+
+class ModelError(Exception):
+    """The model gave no usable answer. The message holds no secret."""
+
+
+class Narrator(Protocol):
+    name: str
+
+    async def narrate(self, prompt: Prompt, on_words: OnWords | None = None) -> Reply:
+        """With `on_words`, the text is also passed on as it comes."""
+
+    async def close(self) -> None: ...

@@ -1,0 +1,36 @@
+"""Which model narrates. Only the operator sets this."""
+
+from pydantic import (
+    AnyHttpUrl,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+)
+
+from game.narrators.interface import Narrator
+from game.narrators.stand_in import StandIn
+from game.settings import GameSettings
+
+
+class NarratorSettings(GameSettings):
+    model_url: AnyHttpUrl | None = None
+    model: str = "default"
+    model_key: SecretStr | None = None
+    model_timeout_seconds: PositiveFloat = 60
+    """For one attempt, from the request to the last word."""
+    model_retries: NonNegativeInt = 2
+    model_max_tokens: PositiveInt = 300
+    model_temperature: NonNegativeFloat = 0.9
+    model_tools: bool = True
+    """Off for an endpoint with no tool calls: actions are then described in the prompt."""
+
+
+def open_narrator(settings: NarratorSettings) -> Narrator:
+    if settings.model_url is None:
+        return StandIn()
+    # The client takes most of a second to import, which a stand-in need not wait for.
+    from game.narrators.chat import ChatModel
+
+    return ChatModel(settings)

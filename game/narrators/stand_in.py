@@ -1,0 +1,71 @@
+"""The narrator of a server with no model: deterministic, and never mistaken for a real one."""
+
+import random
+import re
+
+from game.narrators.interface import Choice, OnWords, Prompt, Reply
+from game.reports import Offer
+
+LABEL = "[Stand-in narrator]"
+RECENT_CHARS = 300
+_WORD_IN_NAME = re.compile(r"[A-Z]?[a-z]{3,}")
+_HAPPENINGS = (
+    "The wind shifts, and brings a smell of woodsmoke.",
+    "Somewhere ahead, a door closes softly.",
+    "A crow lands nearby and looks you over.",
+    "Footsteps approach, pause, and go away again.",
+    "The light changes, and the shadows lean the other way.",
+    "Something small glints in the dust at your feet.",
+    "Far off, a bell rings twice.",
+    "A stranger in a grey cloak nods as if they know you.",
+)
+_AFTERTHOUGHTS = (
+    "The way onward lies open.",
+    "For a moment, all is still.",
+    "You have the feeling of being watched.",
+    "There is little time to lose.",
+)
+_SAYINGS = (
+    "Let me see what I can do.",
+    "You are not the first to say so today.",
+    "That is worth thinking about.",
+    "Well, now. Stay a while and tell me more.",
+)
+
+
+class StandIn:
+    name = "stand-in"
+
+    async def narrate(self, prompt: Prompt, on_words: OnWords | None = None) -> Reply:
+        reply = improvise(prompt)
+        if on_words:
+            await on_words(reply.text)
+        return reply
+
+    async def close(self) -> None:
+        """It holds nothing open."""
+
+
+def improvise(prompt: Prompt) -> Reply:
+    chance = random.Random(prompt.seed)
+    if prompt.speaker:
+        text = f'{prompt.speaker} says, "{chance.choice(_SAYINGS)}"'
+    else:
+        text = f"{chance.choice(_HAPPENINGS)} {chance.choice(_AFTERTHOUGHTS)}"
+    recent = prompt.context[-RECENT_CHARS:].casefold()
+    return Reply(text=f"{LABEL} {text}", choices=_choose(prompt.actions, recent), trimmed=True)
+
+
+def _choose(offers: tuple[Offer, ...], recent: str) -> tuple[Choice, ...]:
+    """The action mentioned last: by its name, a word of its name, or one of its targets."""
+
+    def last_mention(*words: str) -> int:
+        return max(recent.rfind(word.casefold()) for word in words)
+
+    def cues(offer: Offer) -> tuple[str, ...]:
+        return offer.name, *_WORD_IN_NAME.findall(offer.name), *offer.targets
+
+    offer = max(offers, key=lambda it: last_mention(*cues(it)), default=None)
+    if offer is None or last_mention(*cues(offer)) < 0:
+        return ()
+    return (Choice(name=offer.name, target=max(offer.targets, key=last_mention, default="")),)

@@ -1,0 +1,98 @@
+"""What happened in a turn."""
+
+from typing import Literal
+
+from pydantic import ConfigDict
+from pydantic.alias_generators import to_camel
+
+from game.context.parts import Part
+from game.values import Value
+from sandbox.calls import Hook, Script
+
+Status = Literal["queued", "running", "awaiting_model", "completed", "stopped", "failed"]
+
+
+class TurnWarning(Value):
+    code: str
+    message: str
+    change: float | None = None
+    """With `context_change_exceeded`: the share of the context that was changed."""
+    limit: float | None = None
+
+
+class TurnError(Value):
+    code: str
+    message: str | None = None
+    set: str | None = None
+    """The script set at fault: `main`, or an add-on's name."""
+    hook: Hook | None = None
+    script: Script | None = None
+    line: int | None = None
+    column: int | None = None
+    source_line: str | None = None
+    stack: str | None = None
+
+
+class HookRun(Value):
+    """One script set's run of one hook."""
+
+    hook: Hook
+    set: str
+    given: str
+    returned: str | None = None
+    stop: bool = False
+    logs: tuple[str, ...] = ()
+    message: str | None = None
+    """The set's `state.message` as this hook left it."""
+    duration_ms: float
+    """As the worker saw it, encoding and pipe included."""
+    cpu_ms: float = 0
+    warm: bool = False
+
+
+class Offer(Value):
+    """An action that the model may take in this turn."""
+
+    name: str
+    prompt: str
+    target_description: str = ""
+    targets: tuple[str, ...] = ()
+    """None listed means free text."""
+
+
+class Command(Value):
+    """An action that the model took, for the game to carry out."""
+
+    model_config = ConfigDict(
+        alias_generator=to_camel, serialize_by_alias=True, validate_by_name=True
+    )
+
+    speaker_name: str
+    command: str
+    parameter: str
+
+
+class Report(Value):
+    status: Status = "queued"
+    input: str | None = None
+    context: str | None = None
+    output: str | None = None
+    message: str | None = None
+    warnings: tuple[TurnWarning, ...] = ()
+    error: TurnError | None = None
+    hooks: tuple[HookRun, ...] = ()
+    actions: tuple[Offer, ...] = ()
+    commands: tuple[Command, ...] = ()
+    parts: tuple[Part, ...] = ()
+    """The context as it was built, before the context hook."""
+    context_change: float | None = None
+
+    @property
+    def ended(self) -> bool:
+        return self.status in ("completed", "stopped", "failed")
+
+    def failing(self, error: TurnError) -> "Report":
+        return self.but(status="failed", error=error, output=None, message=None, commands=())
+
+    def warning(self, *warnings: TurnWarning) -> "Report":
+        return self.but(warnings=self.warnings + warnings)

@@ -1,0 +1,79 @@
+"""A played turn as something that can be undone, redone and retried."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from game.adventure import Adventure
+from game.changes import Change
+from game.mods.registry import Mods
+from game.moves import Move
+from game.refusals import Conflict
+from game.values import Value
+
+
+class Step(Value):
+    opening: Change
+    """Up to where the input hook left the adventure. A retry starts there."""
+    outcome: Change
+    move: Move
+    lines: tuple[str, ...] = ()
+    """The mods' lines that the turn took into the story."""
+    count_seen: int = 0
+    """The `actionCount` that its context and output hooks saw."""
+    retryable: bool = False
+
+    @property
+    def length(self) -> int:
+        """How many actions it added to the story."""
+        return len(self.opening.added) + len(self.outcome.added)
+
+
+@dataclass(frozen=True)
+class Stepped:
+    adventure: Adventure
+    mods: Mods
+    step: Step
+    """What to keep in order to go the other way."""
+
+
+Way = Callable[[Adventure, Mods, Step | None, bool], Stepped]
+"""`undo` or `redo`."""
+
+
+def admit_move(move: Move, started: bool, last: Step | None) -> Move:
+    """The move as it will be played. Refuses one that is out of turn."""
+    if move.type == "start" and started:
+        raise Conflict("already_started", "This adventure has started already.")
+    if move.type != "start" and not started:
+        raise Conflict("not_started", "An adventure's first turn must have the type 'start'.")
+    if move.type != "retry":
+        return move
+    if last is None or not last.retryable:
+        raise Conflict("nothing_to_retry", "The last turn has no output to replace.")
+    return (
+        move if move.speaker else move.but(speaker=last.move.speaker, listener=last.move.listener)
+    )
+
+
+def undo(adventure: Adventure, mods: Mods, step: Step | None, rewind: bool) -> Stepped:
+    """What happened in the game still happened, so the turn's mod lines wait for the next one."""
+    if step is None:
+        raise Conflict("nothing_to_undo", "There is no turn to undo.")
+    # The player may have edited the output, and redo should bring back what they wrote.
+    output = adventure.story[len(adventure.story) - len(step.outcome.added) :]
+    for change in (step.outcome, step.opening):
+        adventure = follow(change.backwards(), adventure, rewind=rewind)
+    kept = step.but(outcome=step.outcome.but(added=output))
+    return Stepped(adventure, mods.but(lines=step.lines + mods.lines), kept)
+
+
+def redo(adventure: Adventure, mods: Mods, step: Step | None, rewind: bool) -> Stepped:
+    if step is None:
+        raise Conflict("nothing_to_redo", "There is no turn to redo.")
+    for change in (step.opening, step.outcome):
+        adventure = follow(change, adventure, rewind=rewind)
+    return Stepped(adventure, mods.but(lines=mods.lines[len(step.lines) :]), step)
+
+
+def follow(change: Change, adventure: Adventure, *, rewind: bool) -> Adventure:
+    return (change if rewind else change.story_only()).apply(adventure)

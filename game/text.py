@@ -1,0 +1,36 @@
+"""Text measured as JavaScript measures it: in UTF-16 units, so an emoji counts as two."""
+
+import re
+
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+
+
+def units(text: str) -> int:
+    return len(text) if text.isascii() else len(_encode(text)) // 2
+
+
+def head(text: str, limit: int) -> str:
+    """The longest start of `text` within `limit` units. No character is cut in half."""
+    kept = text[: max(limit, 0)]
+    while (excess := units(kept) - limit) > 0 and kept:
+        kept = kept[: -((excess + 1) // 2)]
+    return kept
+
+
+def tail(text: str, limit: int) -> str:
+    """The longest end of `text` within `limit` units. No character is cut in half."""
+    return head(text[::-1], limit)[::-1]
+
+
+def as_units(text: str) -> str:
+    """The same text with one character for each unit."""
+    return text if text.isascii() else _ASTRAL.sub(_surrogate_pair, text)
+
+
+def _surrogate_pair(match: re.Match[str]) -> str:
+    high, low = divmod(ord(match[0]) - 0x10000, 0x400)
+    return chr(0xD800 + high) + chr(0xDC00 + low)
+
+
+def _encode(text: str) -> bytes:
+    return text.encode("utf-16-le", "surrogatepass")

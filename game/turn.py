@@ -1,0 +1,219 @@
+"""The turn pipeline. Workers, `talehost play` and replays all go through these two functions.
+
+    prepare: input hook, build the context, context hook, edit rule
+    (the model answers)
+    finish: output hook
+
+Neither stores anything, so running one twice is harmless.
+"""
+
+from dataclasses import dataclass
+
+from game.adventure import Action, Adventure
+from game.changes import Change
+from game.context.building import build_context
+from game.context.edit_rule import judge_edit
+from game.hooks import Game, Play, ScriptFault
+from game.mods.actions import on_offer, take
+from game.mods.effects import Effects, event_of
+from game.mods.registry import Mods, Registration
+from game.mods.requests import speaker_cue
+from game.moves import Order, input_text
+from game.narrators.interface import Prompt, Reply
+from game.reports import Report, Status
+from game.signals import combined_signals
+from game.steps import Step, follow
+from game.values import Value
+from sandbox.calls import ModCall
+
+
+class Setting(Value):
+    """With the revision and the adventure, all that decides how a turn goes."""
+
+    order: Order
+    mods: Mods
+    retried: Step | None = None
+
+
+class Draft(Value):
+    """A turn that awaits the model."""
+
+    opening: Change
+    context: Change
+    """What the context hook changed."""
+    count_seen: int
+    offered: tuple[Registration, ...]
+    registrations: tuple[ModCall, ...]
+    script_lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Commit:
+    adventure: Adventure
+    step: Step
+    """For a retry, it takes the place of the last one."""
+    effects: Effects
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A failed turn has neither a draft nor a commit."""
+
+    report: Report
+    draft: Draft | None = None
+    commit: Commit | None = None
+
+
+def prepare(game: Game, adventure: Adventure, setting: Setting) -> Progress:
+    play = Play(game, setting.order, adventure, setting.mods.at(setting.order.time), Report())
+    try:
+        stopped = _take_back(play, setting.retried) if setting.retried else _take_input(play)
+        opened = play.adventure
+        count_seen = _count_seen(game, adventure, opened, setting)
+        if stopped or _make_context(play, count_seen):
+            return _end(play, "stopped", setting, adventure, opened, count_seen)
+    except ScriptFault as fault:
+        return Progress(play.report.failing(fault.error))
+
+    scenario, order = game.revision.scenario, setting.order
+    offered = on_offer(scenario.actions, play.mods, order.move.speaker, order.time)
+    draft = Draft(
+        opening=Change.between(adventure, opened),
+        context=Change.between(opened, play.adventure),
+        count_seen=count_seen,
+        offered=offered,
+        registrations=play.registrations,
+        script_lines=play.script_lines,
+    )
+    report = _reported(play, "awaiting_model").but(actions=tuple(it.offer for it in offered))
+    return Progress(report, draft)
+
+
+def prompt_for(order: Order, report: Report) -> Prompt:
+    context, speaker = report.context or "", order.move.speaker
+    return Prompt(context=context, speaker=speaker, actions=report.actions, seed=order.seed)
+
+
+def finish(
+    game: Game, adventure: Adventure, setting: Setting, draft: Draft, report: Report, reply: Reply
+) -> Progress:
+    order = setting.order
+    opened = draft.opening.apply(adventure)
+    taken = take(reply.choices, draft.offered, order.move.speaker)
+    events = tuple(event_of(call, game.settings) for call in draft.registrations)
+    play = Play(
+        game,
+        order,
+        draft.context.apply(opened),
+        Effects(events=events).apply(setting.mods, order.time),
+        report.but(commands=taken.commands).warning(*reply.warnings, *taken.warnings),
+        draft.registrations,
+        draft.script_lines,
+    )
+    try:
+        _take_output(play, reply, draft.count_seen)
+    except ScriptFault as fault:
+        return Progress(play.report.failing(fault.error))
+    return _end(play, "completed", setting, adventure, opened, draft.count_seen, taken.actions)
+
+
+def _take_input(play: Play) -> bool:
+    """Returns whether a script stopped the turn."""
+    move, count = play.order.move, play.adventure.standing.action_count
+    is_start = move.type == "start"
+    lines = [Action(type="event", text=line) for line in play.mods.lines]
+    if not is_start:
+        play.adventure = play.adventure.telling(*lines)
+    text = input_text(move, play.game.revision.scenario, play.adventure.standing)
+    if text is None:
+        return False
+
+    count += 0 if is_start else 1
+    result = play.run_hook("input", text, count)
+    if result.text:
+        action = Action.model_validate({"type": move.type, "text": result.text})
+        play.adventure = play.adventure.telling(action).but(action_count=count)
+        play.report = play.report.but(input=result.text)
+    if is_start:  # The opening comes first, whatever mods said before it.
+        play.adventure = play.adventure.telling(*lines).but(started=True)
+    play.tell_script_lines()
+    return result.stop
+
+
+def _take_back(play: Play, retried: Step) -> bool:
+    """A retry removes the last output. It runs no input hook, so nothing stops it here."""
+    rewind = play.game.revision.scenario.rewind
+    play.adventure = follow(retried.outcome.backwards(), play.adventure, rewind=rewind)
+    return False
+
+
+def _count_seen(game: Game, before: Adventure, opened: Adventure, setting: Setting) -> int:
+    """AI Dungeon counts the output before it exists, and scripts detect retries by that."""
+    if setting.retried:
+        rewind = game.revision.scenario.rewind
+        return setting.retried.count_seen if rewind else before.standing.action_count + 1
+    return opened.standing.action_count + 1 if before.standing.started else 0
+
+
+def _make_context(play: Play, count: int) -> bool:
+    """Returns whether a script stopped the turn."""
+    scenario, move = play.game.revision.scenario, play.order.move
+    situation = play.mods.situation(move.speaker)
+    built = build_context(scenario, play.adventure, situation, speaker_cue(move))
+    play.report = play.report.but(parts=built.parts)
+    result = play.run_hook("context", built.text, count, built.memory)
+    if not result.stop:
+        ruling = judge_edit(
+            built.text, result.text, scenario.max_chars, scenario.max_context_change
+        )
+        play.report = play.report.but(context=ruling.text, context_change=ruling.change)
+        play.report = play.report.warning(*ruling.warnings)
+    return result.stop
+
+
+def _take_output(play: Play, reply: Reply, count: int) -> None:
+    text = play.run_hook("output", reply.text, count).text
+    if not text:
+        return
+    story, standing = play.adventure.story, play.adventure.standing
+    joint = (story[-1].text[-1:] if story else " ") + text[0]
+    gap = " " if reply.trimmed and joint == joint.strip() else ""
+    action = Action(type="continue", text=text, gap=gap)
+    play.adventure = play.adventure.telling(action).but(action_count=standing.action_count + 1)
+    play.report = play.report.but(output=text)
+
+
+def _end(
+    play: Play,
+    status: Status,
+    setting: Setting,
+    before: Adventure,
+    opened: Adventure,
+    count_seen: int,
+    used: tuple[Registration, ...] = (),
+) -> Progress:
+    play.tell_script_lines()
+    move, outcome = setting.order.move, Change.between(opened, play.adventure)
+    if setting.retried:
+        step = setting.retried.but(outcome=outcome, move=move)
+    else:
+        step = Step(
+            opening=Change.between(before, opened),
+            outcome=outcome,
+            move=move,
+            lines=setting.mods.lines,
+            count_seen=count_seen,
+            retryable=status == "completed",
+        )
+    effects = Effects(
+        lines_taken=0 if setting.retried else len(step.lines),
+        events=tuple(event_of(call, play.game.settings) for call in play.registrations),
+        used=used,
+        speaker=move.speaker if status == "completed" else None,
+    )
+    return Progress(_reported(play, status), commit=Commit(play.adventure, step, effects))
+
+
+def _reported(play: Play, status: Status) -> Report:
+    signals = combined_signals(play.game.revision.scenario, play.adventure.standing)
+    return play.report.but(status=status, message=signals.message or None)
