@@ -33,7 +33,7 @@ class Forker:
         with theirs:
             self._server = subprocess.Popen(
                 [sys.executable, "-I", "-c", _BOOT, to_json(plan)],
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 env={},

@@ -18,7 +18,7 @@ class Limits:
     max_state_depth: int = 200
     max_entries: int = 10_000
     max_entries_bytes: int = 16 * MB
-    max_text_chars: int = 1_000_000
+    max_hook_text_chars: int = 1_000_000
     max_mod_calls: int = 100
     check_cpu_seconds: float = 30.0
     check_heap_bytes: int = 1024 * MB
@@ -45,7 +45,7 @@ class Limits:
     def reply_bytes(self) -> int:
         """Room for a reply with every part at its limit, once JSON has escaped it."""
         saved = self.max_entries_bytes + 3 * self.max_state_bytes
-        return 3 * saved + 12 * (self.max_text_chars + self.max_log_bytes) + MB
+        return 3 * saved + 12 * (self.max_hook_text_chars + self.max_log_bytes) + MB
 
     def out_of_memory(self) -> Failed:
         size = self.hook_heap_bytes / MB

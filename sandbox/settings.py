@@ -27,7 +27,7 @@ class SandboxSettings(BaseSettings):
     """World entries in one adventure."""
     max_entries_bytes: PositiveInt = Limits.max_entries_bytes
     """Their total size as JSON."""
-    max_text_chars: PositiveInt = Limits.max_text_chars
+    max_hook_text_chars: PositiveInt = Limits.max_hook_text_chars
     """The length of the text that a hook returns."""
     max_mod_calls: PositiveInt = Limits.max_mod_calls
     """Calls on `mod` in one hook."""

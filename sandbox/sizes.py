@@ -18,7 +18,7 @@ class TooLarge(Exception):
 def check_sizes(outcome: Completed, call: HookCall, limits: Limits) -> None:
     """Only what the hook changed is held against it."""
     if outcome.text is not None and outcome.text != call.text:
-        _check("The text", len(outcome.text), "characters", "max_text_chars", limits)
+        _check("The text", len(outcome.text), "characters", "max_hook_text_chars", limits)
     if outcome.state is not call.state:
         _check("state", _bytes([outcome.state]), "bytes", "max_state_bytes", limits)
     if outcome.quests is not call.quests:
@@ -38,7 +38,7 @@ def check_entry_count(count: int, limits: Limits) -> None:
 
 
 def check_json(name: str, text: str, kind: type, limits: Limits) -> None:
-    """Raise ValueError unless `text` is strict JSON of that kind, and TooLarge if it is too deep."""
+    """Raise ValueError unless `text` is strict JSON of that kind; TooLarge if it is too deep."""
     try:
         value = _parse(text)
     except RecursionError:

@@ -2,6 +2,7 @@
 
 import os
 import socket
+from collections.abc import Callable
 
 from sandbox.calls import Checked, Failed, Program
 from sandbox.limits import Limits
@@ -16,7 +17,7 @@ def _fork() -> None:
 class Canary:
     def __init__(self, limits: Limits) -> None:
         fork_server = os.getppid()
-        self._attempts = {
+        self._attempts: dict[str, Callable[[], None]] = {
             "open a file": lambda: os.close(os.open(os.devnull, os.O_RDONLY)),
             "make a socket": lambda: socket.socket(socket.AF_UNIX).close(),
             "start a process": _fork,

@@ -25,7 +25,8 @@ class V8Engine:
 
     def run(self, call: HookCall) -> Completed | Failed:
         self._used = key = (call.adventure_id, call.program)
-        realm = self._realms[key] = self._realms.pop(key, None) or self._new_realm()
+        realm = self._realms.pop(key) if key in self._realms else self._new_realm()
+        self._realms[key] = realm
         return realm.run(call)
 
     def tidy(self) -> None:

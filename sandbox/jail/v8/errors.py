@@ -12,7 +12,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sandbox.calls import Failed, Place
+from sandbox.calls import Failed, FailureCode, Place
 from sandbox.jail.javascript.source import JoinedSource
 
 _NAME = "//# sourceURL=script"
@@ -58,7 +58,7 @@ def script_error(text: str, source: JoinedSource, logs: tuple[str, ...]) -> Fail
     place = frames[0][1] if frames else source.place(report.line, report.column)
     stack = "\n".join(f"at {name} ({p.script}:{p.line}:{p.column})" for name, p in frames)
     unparsed = not frames and report.line and report.message.startswith("SyntaxError")
-    code = "syntax_error" if unparsed else "script_error"
+    code: FailureCode = "syntax_error" if unparsed else "script_error"
     return Failed(code, report.message, place, stack or None, logs)
 
 
