@@ -1,0 +1,1 @@
+"""Plays published script sets, unchanged, from a folder of clones. See docs/compatibility.md."""

@@ -1,0 +1,76 @@
+"""Playing on for many turns, with retries and undos, to see whether a turn's cost grows."""
+
+import random
+import time
+from collections import Counter
+from dataclasses import dataclass
+from statistics import median
+
+from benchmarks.corpus.short import Broke, play
+from game.moves import Move
+from game.session import Session
+
+MOVES = (
+    Move(type="do", text="follow Mira across the yard"),
+    Move(type="do", text="try to open the cellar door"),
+    Move(type="say", text="What happened at Raven Hollow?"),
+    Move(type="story", text="Captain Vorn lights the beacon."),
+    Move(type="continue"),
+)
+RETRY_SHARE = 0.15
+UNDO_SHARE = 0.1
+STRETCHES = 4
+
+
+@dataclass(frozen=True)
+class Cost:
+    host_ms: float
+    """CPU time outside the jail."""
+    jail_ms: float
+    saved_bytes: int
+    """The size of state and entries, which is the scripts' own doing."""
+
+
+def play_on(session: Session, turns: int) -> str:
+    """A summary, with the median cost of a turn in each stretch of the run."""
+    chance, costs, counts = random.Random(0), list[Cost](), Counter[str]()
+    retryable = False
+    while len(costs) < turns:
+        is_retry = retryable and chance.random() < RETRY_SHARE
+        before, began = session.adventure, time.process_time()
+        report = play(session, Move(type="retry") if is_retry else chance.choice(MOVES))
+        host_ms = (time.process_time() - began) * 1000
+        costs.append(Cost(host_ms, sum(run.cpu_ms for run in report.hooks), _saved(session)))
+        retryable = report.status == "completed"
+        counts["retries"] += is_retry
+        if not is_retry and chance.random() < UNDO_SHARE:
+            after = session.adventure
+            session.undo()
+            counts["undos"] += 1
+            rewinds = session.game.revision.scenario.rewind
+            if session.adventure.story != before.story or (rewinds and session.adventure != before):
+                raise Broke(f"undo did not take back turn {len(costs)}")
+            if retryable := retryable and chance.random() < 0.5:
+                session.redo()
+                counts["redos"] += 1
+                if session.adventure != after:
+                    raise Broke(f"redo did not bring back turn {len(costs)}")
+    played = ", ".join(f"{count} {what}" for what, count in counts.items())
+    return "\n".join([f"{turns} turns ({played})", *_stretches(costs)])
+
+
+def _saved(session: Session) -> int:
+    states, entries = session.adventure.standing.states, session.adventure.entries
+    return sum(map(len, states.values())) + sum(len(entry.text) for entry in entries)
+
+
+def _stretches(costs: list[Cost]) -> list[str]:
+    length = -(-len(costs) // STRETCHES)
+    return [
+        f"    turns {start + 1:>4} to {start + len(stretch):<4}"
+        f"  host {median(it.host_ms for it in stretch):5.1f} ms"
+        f"  jail {median(it.jail_ms for it in stretch):6.1f} ms"
+        f"  state and entries {stretch[-1].saved_bytes / 1000:6.1f} KB"
+        for start in range(0, len(costs), length)
+        if (stretch := costs[start : start + length])
+    ]
