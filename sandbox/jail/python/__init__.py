@@ -1,0 +1,1 @@
+"""The `python` engine: hooks in Python, compiled by RestrictedPython."""

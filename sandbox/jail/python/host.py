@@ -1,0 +1,87 @@
+"""The script API for one hook: the names that a script starts with, and what it leaves in them."""
+
+import json
+import random
+import sys
+import traceback
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+from sandbox.calls import Completed, HookCall, ModCall
+from sandbox.jail.python.entries import Entries
+from sandbox.jail.python.guards import BUILTINS, SCRIPT_MODULE
+from sandbox.jail.python.places import script_frames
+from sandbox.jail.python.saving import save, save_changes
+from sandbox.limits import Limits
+
+_LOG_LEVELS = ("log", "info", "warn", "error", "debug")
+_MOD_FUNCTIONS = (
+    "registerEvent",
+    "setContext",
+    "setContextNPC",
+    "registerAction",
+    "registerActionNPC",
+)
+
+
+class Host:
+    def __init__(self, call: HookCall, limits: Limits) -> None:
+        self._call = call
+        self._max_mod_calls = limits.max_mod_calls
+        self._mod_calls: list[ModCall] = []
+        self._log_room = limits.max_log_bytes
+        self.logs: list[str] = []
+        random.seed(call.seed)
+        self.scope: dict[str, Any] = {
+            "__builtins__": BUILTINS | {"print": self._print},
+            "__name__": SCRIPT_MODULE,
+            "text": call.text,
+            "stop": False,
+            "state": json.loads(call.state),
+            "quests": json.loads(call.quests),
+            "memory": call.memory,
+            "history": [it | {"rawText": it["text"]} for it in json.loads(call.history)],
+            "info": json.loads(call.info),
+            "log": self._print,
+            "console": SimpleNamespace(**dict.fromkeys(_LOG_LEVELS, self._print)),
+            "sandboxConsole": SimpleNamespace(**dict.fromkeys(_LOG_LEVELS, self._print)),
+            "mod": SimpleNamespace(**{name: self._mod_function(name) for name in _MOD_FUNCTIONS}),
+        }
+        self._entries = Entries(self.scope, call.entries, call.next_entry_id)
+
+    def finish(self, value: object) -> Completed:
+        call = self._call
+        result = value if isinstance(value, dict) else {} if value is None else {"text": value}
+        text = result.get("text", call.text)
+        if not (text is None or isinstance(text, str)):
+            raise TypeError(f"The hook's text must be a string, not {type(text).__name__}")
+        return Completed(
+            text=None if text is None else str.__str__(text),  # A subclass could run guest code.
+            stop=bool(result.get("stop")),
+            state=save_changes("state", self.scope.get("state"), dict, call.state),
+            quests=save_changes("quests", self.scope.get("quests"), list, call.quests),
+            entries=self._entries.saved(),
+            next_entry_id=self._entries.next_id,
+            logs=tuple(self.logs),
+            mod_calls=tuple(self._mod_calls),
+        )
+
+    def _print(self, *values: object, sep: str | None = " ", **_: object) -> None:
+        """Each call is one line. Keeps just over the limit: the supervisor makes the exact cut."""
+        if self._log_room >= -1:
+            line = (" " if sep is None else sep).join(map(str, values))[: self._log_room + 2]
+            self.logs.append(line)
+            self._log_room -= len(line) + 1
+
+    def _mod_function(self, name: str) -> Callable[..., None]:
+        def record(*arguments: object) -> None:
+            if len(self._mod_calls) > self._max_mod_calls:  # One too many already fails the hook.
+                return
+            frames = ((frame, frame.f_lasti) for frame, _ in traceback.walk_stack(sys._getframe()))
+            place = next((place for _, place in script_frames(self._call.program, frames)), None)
+            saved = save(f"The arguments of mod.{name}", list(arguments), list)
+            self._mod_calls.append(ModCall(name, saved, place))
+
+        record.__qualname__ = f"mod.{name}"
+        return record
