@@ -1,0 +1,5 @@
+"""`python -m cli` is `talehost`."""
+
+from cli.main import main
+
+main()

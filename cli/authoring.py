@@ -1,0 +1,120 @@
+"""The arguments of an author's commands. The work is done in modules that load on first use."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Exit, Option
+
+from cli.terminal import ExitCode
+from sandbox.calls import EngineName
+
+DEFAULT_URL = "http://127.0.0.1:8000"
+_INSTEAD = "Instead of what scenario.yaml says"
+
+Source = Annotated[
+    str, Argument(metavar="SCENARIO", help="A folder, a zip, or the name of a sample.")
+]
+Engine = Annotated[
+    EngineName | None,
+    Option(help="v8 and js2py apply to every JavaScript set.", rich_help_panel=_INSTEAD),
+]
+Dialect = Annotated[
+    Literal["classic", "phoenix"] | None,
+    Option(help="Which generation of AI Dungeon to follow.", rich_help_panel=_INSTEAD),
+]
+Addons = Annotated[
+    list[str] | None,
+    Option(
+        "--addon",
+        metavar="SCENARIO",
+        help="Also run this scenario's scripts. May be repeated.",
+        rich_help_panel=_INSTEAD,
+    ),
+]
+MaxChange = Annotated[
+    float | None,
+    Option(
+        metavar="SHARE",
+        help="How much of the context scripts may change, from 0 to 1.",
+        rich_help_panel=_INSTEAD,
+    ),
+]
+Url = Annotated[str, Option(envvar="TALEHOST_URL", help="The server.")]
+Key = Annotated[
+    str | None, Option(envvar=["TALEHOST_KEY", "TALEHOST_ADMIN_KEY"], help="Your key for it.")
+]
+
+
+def new(
+    folder: Annotated[Path, Argument(metavar="FOLDER", help="A new or empty folder.")],
+    language: Annotated[
+        Literal["javascript", "python"], Option(help="What the scripts are written in.")
+    ] = "javascript",
+) -> None:
+    """Write a starter scenario, with a test."""
+    from cli.starter import write_starter
+
+    write_starter(folder, language)
+
+
+def play(
+    scenario: Source,
+    seed: Annotated[int | None, Option(help="The same seed rolls the same dice.")] = None,
+    answer: Annotated[
+        list[str] | None,
+        Option(metavar="TEXT", help="Answer the scenario's next question. May be repeated."),
+    ] = None,
+    logs: Annotated[bool, Option("--logs", help="Show the scripts' logs in every turn.")] = False,
+    engine: Engine = None,
+    dialect: Dialect = None,
+    addons: Addons = None,
+    max_context_change: MaxChange = None,
+) -> None:
+    """Play in the terminal, with no server. A plain line is a Do, and .help lists the rest."""
+    from cli.play.loop import play_scenario
+    from cli.scenarios import Recipe
+
+    recipe = Recipe(scenario, engine, dialect, addons or (), max_context_change)
+    if not play_scenario(recipe, seed, answer or [], logs):
+        raise Exit(ExitCode.FAILED)
+
+
+def test(
+    scenario: Source,
+    files: Annotated[
+        list[Path] | None,
+        Argument(metavar="[FILE]...", help="Run these instead of the scenario's tests/*.yaml."),
+    ] = None,
+    watch: Annotated[bool, Option("--watch", help="Run again whenever a file changes.")] = False,
+    engine: Engine = None,
+    dialect: Dialect = None,
+    addons: Addons = None,
+    max_context_change: MaxChange = None,
+) -> None:
+    """Run a scenario's play-through tests."""
+    from cli.scenarios import Recipe
+    from cli.testing import test_scenario
+
+    recipe = Recipe(scenario, engine, dialect, addons or (), max_context_change)
+    raise Exit(test_scenario(recipe, files or [], watch))
+
+
+def push(
+    scenario: Source,
+    scenario_id: Annotated[
+        str | None, Option("--id", help="Make a new revision of this scenario.")
+    ] = None,
+    url: Url = DEFAULT_URL,
+    key: Key = None,
+    engine: Engine = None,
+    dialect: Dialect = None,
+    addons: Addons = None,
+    max_context_change: MaxChange = None,
+) -> None:
+    """Upload a scenario to a server."""
+    from cli.client import Client
+    from cli.push import push_scenario
+    from cli.scenarios import Recipe
+
+    recipe = Recipe(scenario, engine, dialect, addons or (), max_context_change)
+    push_scenario(recipe, Client(url, key), scenario_id)

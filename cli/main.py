@@ -1,0 +1,24 @@
+"""The `talehost` command. Each command imports what it needs when it runs, so all start quickly."""
+
+import typer
+
+from cli import authoring
+from cli.terminal import reported_errors, tolerate_any_text
+
+app = typer.Typer(
+    name="talehost",
+    help="Runs scripts inside the turns of AI-narrated games. Try: talehost play dice",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+for command in (authoring.new, authoring.play, authoring.test, authoring.push):
+    app.command(rich_help_panel="Write scenarios")(command)
+
+
+def main() -> None:
+    tolerate_any_text()
+    with reported_errors():
+        app()
