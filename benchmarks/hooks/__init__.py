@@ -1,0 +1,1 @@
+"""How fast hooks run, beside isolated-vm. Run `python -m benchmarks.hooks --help`."""
