@@ -10,8 +10,9 @@ from sandbox.calls import EngineName
 class Engine:
     """A `Runner` class that is built from `Limits` inside a jail, just before the seal.
 
-    It may have `warm_up()`, called before the seal of a jail that will serve a check, and
-    `tidy()`, called whenever a lasting jail is about to wait for a call.
+    It may have a static `preload(limits)`, called once in the fork server on Linux; `warm_up()`,
+    called before the seal of a jail that will serve a check; and `tidy()`, called whenever a
+    lasting jail is about to wait for a call.
     """
 
     path: str

@@ -19,8 +19,9 @@ def dice(engine: EngineName = "v8") -> Program:
 def guilds(kilobytes: int) -> Program:
     guild = _read(_SCRIPTS / "guild.js")
     copies = (guild.replace("NUMBER", str(n)) for n in range(kilobytes * 1000 // len(guild)))
-    hook = "const modifier = (text) => play(text);\nmodifier(text);"
-    return Program("v8", _read(_SCRIPTS / "guilds.js") + "".join(copies), hook, hook, hook)
+    # Hooks that were the same text would share their compiled code.
+    hooks = (f"// {hook}\nconst modifier = (text) => play(text);\nmodifier(text)" for hook in HOOKS)
+    return Program("v8", _read(_SCRIPTS / "guilds.js") + "".join(copies), *hooks)
 
 
 def own_sets() -> dict[str, Program]:
@@ -43,7 +44,7 @@ def play(runner: Runner, program: Program, turns: int, entries: int = 20) -> lis
     call = HookCall(
         "recording", "recording", program, "input", "", entries=cards, next_entry_id=entries + 1
     )
-    calls = []
+    calls: list[HookCall] = []
     for hook, text, history, info in _steps(turns):
         if not program.source(hook).strip():
             continue

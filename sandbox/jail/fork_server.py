@@ -9,6 +9,7 @@ import os
 import pkgutil
 import signal
 import socket
+import sys
 import traceback
 from contextlib import suppress
 from typing import Any, NoReturn
@@ -22,9 +23,8 @@ from sandbox.wire import ORDER, Order
 def main(engine: dict[str, Any], limits: dict[str, Any], sealed: bool) -> NoReturn:
     os.environ.clear()  # Python sets LC_CTYPE in an empty environment.
     served, bounds = Engine(**engine), Limits(**limits)
-    for name in (served.path, "sandbox.jail.seal") if sealed else (served.path,):
-        with suppress(Exception):  # Each jail meets the error again, and can report it.
-            pkgutil.resolve_name(name)
+    with suppress(Exception):  # Each jail meets the error again, and can report it.
+        _preload(served, bounds, sealed)
     gc.freeze()  # Or a jail's first collection would copy every page that it shares.
     supervisor = socket.socket(fileno=os.dup(0))
     jails: dict[int, int] = {}
@@ -45,6 +45,14 @@ def main(engine: dict[str, Any], limits: dict[str, Any], sealed: bool) -> NoRetu
         for pid in jails.values():
             _kill(pid)
         os._exit(0)
+
+
+def _preload(engine: Engine, limits: Limits, sealed: bool) -> None:
+    runner = pkgutil.resolve_name(engine.path)
+    if sys.platform == "linux" and hasattr(runner, "preload"):  # Elsewhere it may not survive fork.
+        runner.preload(limits)
+    if sealed:
+        pkgutil.resolve_name("sandbox.jail.seal")
 
 
 def _kill(pid: int) -> None:

@@ -6,6 +6,7 @@
 //                    Reads the hook's value and the globals. Throws if they cannot be saved.
 //   save(name, value, opening)
 //                    JSON for one saved value, which must start with `opening`.
+//   show(value)      A value as the log would show it.
 //   logs()           The lines logged so far.
 //
 // `limits` has maxLogBytes and maxModCalls. Scripts may patch built-ins, so those that the host
@@ -86,5 +87,5 @@ function installApi(global, limits) {
     };
   }
 
-  return { begin: begin, finish: finish, save: save, logs: logs.lines };
+  return { begin: begin, finish: finish, save: save, show: logs.show, logs: logs.lines };
 }

@@ -29,6 +29,7 @@ function installLogs(global, maxBytes) {
   global.sandboxConsole = { log: log, info: log, warn: log, error: log, debug: log };
 
   return {
+    show: show,
     reset: function () {
       lines = [];
       room = maxBytes;

@@ -21,6 +21,12 @@ def calls_modifier(hook_source: str) -> bool:
     return any(match["call"] for match in _COMMENT_STRING_OR_CALL.finditer(hook_source))
 
 
+def count_lines(source: str) -> int:
+    """How many lines it takes up when a newline is put after it."""
+    source += "\n"
+    return sum(map(source.count, "\n\r\u2028\u2029")) - source.count("\r\n")
+
+
 class JoinedSource:
     def __init__(self, library: str, hook: Hook = "input", hook_source: str = "") -> None:
         self._hook = hook

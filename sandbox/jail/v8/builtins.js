@@ -18,11 +18,14 @@ function recordBuiltins(global) {
     [].values().drop(0), Iterator.from({ next() {} }), segments, segments[Symbol.iterator](),
     callSite(),
   ]) found.add(getPrototypeOf(example));
+  const { get: getStack, set: setStack } = getOwnPropertyDescriptor(new Error(), "stack");
+  found.add(getStack).add(setStack);
 
   function callSite() {
+    const { prepareStackTrace } = Error;
     Error.prepareStackTrace = (_, sites) => sites[0];
     const site = new Error().stack;
-    delete Error.prepareStackTrace;
+    Error.prepareStackTrace = prepareStackTrace;
     return site;
   }
 

@@ -25,6 +25,9 @@ function cacheCards(save) {
     return count === keys.length && card.toJSON === undefined;
   }
 
+  // What saving the card untouched would give, which may be spaced and escaped unlike its text.
+  const asSaved = (was) => stringify(was.flat ? { __proto__: null, ...was.card } : parse(was.json));
+
   // Finds where a card stood when it was lent. Most follow the one found before them.
   const { get, set } = Map.prototype;
   const { apply } = Reflect;
@@ -40,7 +43,8 @@ function cacheCards(save) {
     lend(delta) {
       const isSame = delta.length === 1 && delta[0][0] === 0 && delta[0][1] === known.length;
       if (!isSame) {
-        known = delta.flatMap((part) => (typeof part === "string" ? learn(part) : known.slice(...part)));
+        const resolve = (part) => (typeof part === "string" ? learn(part) : known.slice(...part));
+        known = delta.flatMap(resolve);
       }
       lent = known.map(({ flat, card, json }) => (flat ? { ...card } : parse(json)));
       return lent.slice();
@@ -53,11 +57,12 @@ function cacheCards(save) {
       for (let i = 0; i < cards.length; i++) {
         const card = cards[i];
         if (card === undefined || card === null) continue; // `delete` leaves a hole.
-        const index = card === lent[next] ? next : (find ??= indexOfLent())(card);
+        const follows = next < lent.length && card === lent[next];
+        const index = follows ? next : (find ??= indexOfLent())(card);
         const was = index === undefined ? undefined : known[index];
         if (was) next = index + 1;
         let json = was && isUntouched(card, was) ? null : save("A world entry", card, "{");
-        if (json && was && json === stringify(was.flat ? { __proto__: null, ...was.card } : parse(was.json))) json = null;
+        if (json && was && json === asSaved(was)) json = null;
         if (json === null && index === stop) {
           stop++;
           continue;

@@ -3,7 +3,7 @@
 import time
 
 from sandbox.calls import Checked, Completed, Failed, HookCall, Program
-from sandbox.jail.v8.isolate import start_v8
+from sandbox.jail.v8.isolate import load_v8
 from sandbox.jail.v8.realm import Realm
 from sandbox.jail.v8.syntax import check_syntax
 from sandbox.limits import Limits
@@ -12,8 +12,12 @@ WEIGH_EVERY_SECONDS = 0.01
 
 
 class V8Engine:
+    @staticmethod
+    def preload(limits: Limits) -> None:
+        load_v8(limits.hook_heap_bytes)
+
     def __init__(self, limits: Limits) -> None:
-        start_v8()
+        self.preload(limits)
         self._limits = limits
         self._realms: dict[tuple[str, Program], Realm] = {}  # The least recently used is first.
         self._used: tuple[str, Program] | None = None
@@ -33,7 +37,7 @@ class V8Engine:
         """Must follow each run. The reply has gone by now, so nobody waits for this."""
         if self._used:
             realm = self._realms[self._used]
-            if not realm.restore():
+            if not realm.is_restored():
                 self._realms.pop(self._used).close()
             elif time.process_time() > self._weighed_at + WEIGH_EVERY_SECONDS:
                 realm.weigh()

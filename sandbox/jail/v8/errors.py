@@ -1,25 +1,26 @@
 """Reads mini-racer's report of an uncaught error, which looks like this:
 
-FILE:LINE: Uncaught TypeError: the message
+FILE:LINE: TypeError: the message
 the source line
       ^^^^
 
 TypeError: the message
-    at modifier (FILE:LINE:COLUMN)
+    at modifier (input:LINE:COLUMN)
+
+Only an Error has the last part, which stacks.js writes.
 """
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from sandbox.calls import Failed, FailureCode, Place
+from sandbox.calls import Failed, Place, Script
 from sandbox.jail.javascript.source import JoinedSource
 
 _NAME = "//# sourceURL=script"
 
-_HEAD = re.compile(r"(\S+):(\d+): (?:Uncaught )?")
+_HEAD = re.compile(r"(\S+):(\d+): ")
 _SOURCE_LINE = re.compile(r"\n[^\n]*\n( *)\^*\n(?=\n|$)")
-_FRAME = re.compile(r"^    at (?:(?!eval at )([^\n]*?) \()?script:(\d+):(\d+)\)?$", re.MULTILINE)
+_FRAME = re.compile(r"^    (at .* \((library|input|context|output):(\d+):(\d+)\))$", re.MULTILINE)
 
 
 def named(source: str, first_statement: str = "") -> str:
@@ -54,19 +55,15 @@ def is_out_of_memory(text: str) -> bool:
 
 def script_error(text: str, source: JoinedSource, logs: tuple[str, ...]) -> Failed:
     report = read_report(text)
-    frames = list(_frames(report.stack, source))
-    place = frames[0][1] if frames else source.place(report.line, report.column)
-    stack = "\n".join(f"at {name} ({p.script}:{p.line}:{p.column})" for name, p in frames)
-    unparsed = not frames and report.line and report.message.startswith("SyntaxError")
-    code: FailureCode = "syntax_error" if unparsed else "script_error"
-    return Failed(code, report.message, place, stack or None, logs)
+    place = innermost_place(report.stack) or source.place(report.line, report.column)
+    if not report.stack.strip():
+        return Failed("script_error", f"Uncaught {report.message}", place, None, logs)
+    stack = "\n".join(frame[1] for frame in _FRAME.finditer(report.stack))
+    if not stack and report.line and report.message.startswith("SyntaxError"):
+        return Failed("syntax_error", report.message, place, None, logs)
+    return Failed("script_error", report.message, place, stack or None, logs)
 
 
-def innermost_place(stack: str, source: JoinedSource) -> Place | None:
-    return next((place for _, place in _frames(stack, source)), None)
-
-
-def _frames(stack: str, source: JoinedSource) -> Iterator[tuple[str, Place]]:
-    for name, line, column in _FRAME.findall(stack):
-        if place := source.place(int(line) - 1, int(column)):
-            yield {"eval": "<top level>", "": "<anonymous>"}.get(name, name), place
+def innermost_place(stack: str) -> Place | None:
+    frame = _FRAME.search(stack)
+    return Place(cast(Script, frame[2]), int(frame[3]), int(frame[4])) if frame else None

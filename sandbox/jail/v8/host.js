@@ -1,38 +1,25 @@
-// The host's side of a realm. Python calls run, then collect or logs, then restore. Promises
-// settle between the first two.
+// The host's side of a realm. For each hook, Python calls run, collect, and after a failure logs;
+// then restore. Promises settle between calls. A method gets its input as `this`, with NUL between
+// its parts, and returns a string.
 function createHost(global, limits) {
   "use strict";
   const { parse, stringify } = JSON;
+  const { apply, set } = Reflect;
+  const { then } = Promise.prototype;
+  const { isPrototypeOf } = Object.prototype;
+  const [objects, promises] = [Object.prototype, Promise.prototype];
   const evaluate = global.eval; // Called indirectly, it leaves only deletable globals behind.
-
-  // These could run guest code after its hook has ended, or wait without using CPU.
-  for (const name of ["WebAssembly", "SharedArrayBuffer", "Atomics", "FinalizationRegistry"]) {
-    delete global[name];
-  }
-  Error.stackTraceLimit = 32;
 
   const api = installApi(global, limits);
   const cards = cacheCards(api.save);
-  const now = Date.now;
-  Object.defineProperty(Date, "name", { value: "Date" });
-
-  // Given no date, a formatter would read the real clock.
-  const formats = Intl.DateTimeFormat.prototype;
-  const { formatToParts } = formats;
-  const boundFormat = Object.getOwnPropertyDescriptor(formats, "format").get;
-  Object.defineProperty(formats, "format", {
-    get() {
-      return (date = now()) => boundFormat.call(this)(date);
-    },
-  });
-  formats.formatToParts = { formatToParts(date = now()) { return formatToParts.call(this, date); } }.formatToParts;
-
-  const given = { __proto__: null }; // Python sends a field only when it changes.
-  const sources = { __proto__: null };
-  let value, callModifier, stateBefore, questsBefore;
-
+  const layOut = installStacks(global);
+  adaptGlobals(global);
   api.begin({ history: [] });
   const restore = recordBuiltins(global);
+
+  const hooks = { __proto__: null };
+  let result; // Gives the hook's value. Unset while it has none, and after it has thrown.
+  let callModifier, stateBefore, questsBefore;
 
   // Written out by hand, since a script may have given arrays a toJSON.
   function list(items, write) {
@@ -43,9 +30,44 @@ function createHost(global, limits) {
   const logs = () => list(api.logs(), (line) => stringify(`${line}`));
   const modCall = ({ name, json, stack }) => list([name, json, `${stack}`], stringify);
 
+  function begin(call, stateJson, questsJson, historyJson, infoJson) {
+    if (stateJson) stateBefore = stateJson;
+    call.entries = cards.lend(call.entries);
+    call.state = parse(stateBefore);
+    call.quests = parse(questsJson);
+    call.history = parse(historyJson);
+    call.info = parse(infoJson);
+    if (stateJson) stateBefore = stringify(call.state);
+    questsBefore = stringify(call.quests);
+    api.begin(call);
+  }
+
+  function settle(value) {
+    result = () => value;
+    if (!apply(isPrototypeOf, promises, [value])) return;
+    result = () => { throw new Error("The hook's promise never settled"); };
+    apply(then, value, [settle, (reason) => (result = () => { throw reason; })]);
+  }
+
+  // To catch an error would lose where it was thrown. So it goes on to mini-racer, which reports
+  // its toString(), and that of a plain object is first made to say something.
+  function reporting(work) {
+    let failed = true;
+    try {
+      const text = work();
+      failed = false;
+      return text;
+    } finally {
+      if (failed) set(objects, "toString", function () { return api.show(this); });
+    }
+  }
+
   return {
-    load(hook, source) {
-      sources[hook] = source;
+    load() {
+      const end = this.indexOf("\0");
+      const hook = parse(this.slice(0, end));
+      hooks[hook.name] = { ...hook, source: this.slice(end + 1) };
+      return "";
     },
 
     // The line that the host appends to each source calls this, from the script's own scope.
@@ -53,45 +75,37 @@ function createHost(global, limits) {
       callModifier = call;
     },
 
-    run(hook, mayCallModifier, changes, delta) {
-      if ("state" in changes) stateBefore = undefined;
-      Object.assign(given, changes);
-      const state = parse(given.state);
-      const quests = parse(given.quests);
-      stateBefore ??= stringify(state);
-      questsBefore = stringify(quests);
-      api.begin({
-        text: given.text,
-        memory: given.memory,
-        seed: given.seed,
-        time: given.time,
-        nextEntryId: given.next_entry_id,
-        state,
-        quests,
-        entries: cards.lend(delta),
-        history: parse(given.history),
-        info: parse(given.info),
+    run() {
+      const [head, ...parts] = this.split("\0");
+      const call = parse(head);
+      const { source, libraryLines, hookLines, callsModifier } = hooks[call.hook];
+      layOut(call.hook, libraryLines, hookLines);
+      begin(call, ...parts);
+      return reporting(() => {
+        const value = evaluate(source);
+        settle(value === undefined && callModifier && !callsModifier ? callModifier() : value);
+        return "";
       });
-      value = evaluate(sources[hook]);
-      if (value === undefined && mayCallModifier && callModifier) value = callModifier();
     },
 
-    // One line of JSON, then the state if it changed, which saves escaping it.
-    collect() {
-      const end = api.finish(value, !!callModifier);
+    // The outcome as JSON, then the state if it changed, which saves escaping it.
+    collect: () => reporting(() => {
+      if (!result) return "";
+      const end = api.finish(result(), !!callModifier);
       const quests = end.quests === questsBefore ? null : end.quests;
-      const line = `[${stringify(end.text)},${end.stop},${stringify(quests)},${cards.changes(end.entries)},` +
-        `${end.nextEntryId},${list(end.modCalls, modCall)},${logs()}]\n`;
-      if (end.state === stateBefore) return line;
-      given.state = stateBefore = end.state;
-      return line + end.state;
-    },
+      const head =
+        `[${stringify(end.text)},${end.stop},${stringify(quests)},${cards.changes(end.entries)},` +
+        `${end.nextEntryId},${list(end.modCalls, modCall)},${logs()}]\0`;
+      if (end.state === stateBefore) return head;
+      stateBefore = end.state;
+      return head + end.state;
+    }),
 
     logs,
 
     restore() {
-      value = callModifier = undefined;
-      return restore();
+      result = callModifier = undefined;
+      return `${restore()}`;
     },
   };
 }

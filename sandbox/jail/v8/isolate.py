@@ -1,32 +1,105 @@
-"""A V8 isolate that is called synchronously."""
+"""A V8 isolate, driven through mini-racer's C interface.
 
-import asyncio
+Its Python layer would give each isolate an event loop, with sockets that the seal forbids and a
+setTimeout that could never be deleted, and would cost more for each call than a small hook takes.
+"""
+
+import ctypes
+import json
+import math
 import os
+from queue import SimpleQueue
+from typing import Any
 
-from py_mini_racer import MiniRacer, _mini_racer, init_mini_racer
+from py_mini_racer import init_mini_racer
+from py_mini_racer._dll import mr_callback_func
+from py_mini_racer._objects import _MiniRacerTypes as Kind
 
-from sandbox.limits import Limits
+from sandbox.limits import MB
+
+Handle = Any
+"""A pointer to a value that the isolate holds until it is freed."""
 
 _FLAGS = (
-    "--single-threaded",
+    "--single-threaded",  # V8 then starts no thread, so the process can still be forked.
     "--no-flush-bytecode",  # Compiled code is what makes a realm warm.
     "--max-semi-space-size=4",  # In MB. Every idle isolate keeps its own.
     "--no-harmony-temporal",  # It would read the real clock.
 )
 
 
-def start_v8() -> None:
-    """Opens V8's files, so it must come before the seal."""
+class Uncaught(Exception):
+    """JavaScript threw. The message is mini-racer's report."""
+
+
+class HeapFull(Exception):
+    pass
+
+
+def load_v8(heap_bytes: int) -> ctypes.CDLL:
+    """Only a process's first call counts. It opens V8's files, so it must come before the seal."""
     os.environ["TZ"] = "UTC"
-    init_mini_racer(flags=_FLAGS)
-    # Its setTimeout could never be deleted again.
-    _mini_racer.INSTALL_SET_TIMEOUT = ""  # type: ignore[attr-defined]
-    # On what it takes for its own loop, mini-racer evaluates directly. Otherwise it starts a real
-    # loop for each isolate, with a thread and sockets, for timers that scripts do not get.
-    asyncio._set_running_loop(asyncio.AbstractEventLoop())  # type: ignore[abstract]
+    # Unless V8 knows the limit, it lets garbage pile up past it.
+    limit = f"--max-old-space-size={math.ceil(heap_bytes / MB)}"
+    return init_mini_racer(flags=(*_FLAGS, limit), ignore_duplicate_init=True)
 
 
-def new_isolate(limits: Limits) -> MiniRacer:
-    isolate = MiniRacer()
-    isolate.set_hard_memory_limit(limits.hook_heap_bytes)
-    return isolate
+class Isolate:
+    """Runs on a thread of its own. Work is done, and its results come, in the order of posting."""
+
+    def __init__(self, heap_bytes: int) -> None:
+        self._v8 = load_v8(heap_bytes)
+        results: SimpleQueue[Handle] = SimpleQueue()
+        self._results = results
+        self._on_result = mr_callback_func(lambda _, handle: results.put(handle))
+        self._id = self._v8.mr_init_context(self._on_result)
+        self._v8.mr_set_hard_memory_limit(self._id, heap_bytes)
+        self.post_script("[]")
+        self._no_arguments = self.next_value()
+
+    def post_script(self, source: str) -> None:
+        code = self._string(source)
+        self._v8.mr_eval(self._id, code, 0)
+        self._v8.mr_free_value(self._id, code)
+
+    def post_call(self, function: Handle, text: str = "") -> None:
+        """The function gets `text` as `this`, which unlike an argument needs no trip of its own."""
+        this = self._string(text)
+        self._v8.mr_call_function(self._id, function, this, self._no_arguments, 0)
+        self._v8.mr_free_value(self._id, this)
+
+    def next_value(self) -> Handle:
+        handle = self._results.get()
+        kind = handle.contents.type
+        if kind == Kind.oom_exception:
+            raise HeapFull
+        if kind >= Kind.execute_exception:
+            raise Uncaught(self._text(handle))
+        return handle
+
+    def next_text(self) -> str:
+        """The next result, which must be a string."""
+        return self._text(self.next_value())
+
+    def member(self, owner: Handle, name: str) -> Handle:
+        return self._v8.mr_get_object_item(self._id, owner, self._string(name))
+
+    def heap_size(self) -> int:
+        return int(json.loads(self._text(self._v8.mr_heap_stats(self._id)))["total_physical_size"])
+
+    def collect_garbage(self) -> None:
+        self._v8.mr_low_memory_notification(self._id)
+
+    def close(self) -> None:
+        self._v8.mr_free_context(self._id)
+
+    def _string(self, text: str) -> Handle:
+        # V8 reads only valid UTF-8. In JSON and in source, a surrogate's escape means the same.
+        data = text.encode(errors="backslashreplace")
+        return self._v8.mr_alloc_string_val(self._id, data, len(data), Kind.str_utf8)
+
+    def _text(self, handle: Handle) -> str:
+        string = handle.contents
+        data = ctypes.string_at(string.value.value_ptr, string.len)
+        self._v8.mr_free_value(self._id, handle)
+        return data.decode(errors="surrogatepass")

@@ -2,115 +2,134 @@
 
 import json
 import secrets
-from functools import lru_cache
+from contextlib import suppress
+from functools import cached_property, lru_cache
 
-from py_mini_racer import JSEvalException, JSOOMException
-
-from sandbox.calls import Completed, Failed, Hook, HookCall, ModCall
+from sandbox.calls import Completed, Failed, Hook, HookCall, ModCall, Program
 from sandbox.jail.javascript import API, read_scripts
-from sandbox.jail.javascript.source import JoinedSource, calls_modifier
+from sandbox.jail.javascript.source import JoinedSource, calls_modifier, count_lines
 from sandbox.jail.v8 import errors
-from sandbox.jail.v8.isolate import new_isolate
+from sandbox.jail.v8.isolate import Handle, HeapFull, Isolate, Uncaught
 from sandbox.limits import MB, Limits
 from sandbox.wire import diff, patch, to_json
 
-_HOST_SOURCE = API + read_scripts(__package__, "builtins.js", "cards.js", "host.js")
+_PARTS = ("builtins.js", "cards.js", "globals.js", "stacks.js", "host.js")
+_HOST_SOURCE = API + read_scripts(__package__, *_PARTS)
 _HOST = f"host_{secrets.token_hex(8)}"  # A lexical global: no script can list or guess it.
 _EPILOGUE = (
     # A declaration keeps the completion value, and sees a `modifier` that is local to the eval.
     f"\n;let {_HOST}_ = {_HOST}.offer(typeof modifier === 'function' && (() => modifier(text)));"
 )
-_FIELDS = ("text", "state", "quests", "history", "memory", "info", "seed", "time", "next_entry_id")
 
 
 class Realm:
+    """Its set-up, and the restoring after each run, go on in the background."""
+
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._isolate = new_isolate(limits)
+        self._isolate = Isolate(limits.hook_heap_bytes)
         bounds = to_json({"maxLogBytes": limits.max_log_bytes, "maxModCalls": limits.max_mod_calls})
-        self._isolate.eval(
-            f"const {_HOST} = (() => {{{_HOST_SOURCE}\nreturn createHost(globalThis, {bounds})}})()"
-        )
-        self._may_call_modifier: dict[Hook, bool] = {}  # Has a key for each hook that is loaded.
-        self._given: dict[str, object] = {}
+        host = f"(() => {{{_HOST_SOURCE}\nreturn createHost(globalThis, {bounds})}})()"
+        self._isolate.post_script(f"const {_HOST} = {host}; {_HOST}")
+        self._loaded: set[Hook] = set()
+        self._state = ""
         self._entries: tuple[str, ...] = ()
         self.size = 2 * MB
 
     def run(self, call: HookCall) -> Completed | Failed:
-        warm = bool(self._given)
+        """`is_restored` must be asked before the next run."""
+        warm = bool(self._loaded)
         try:
-            self._start(call)
-            return self._collect(call, warm)
-        except JSOOMException:
+            if call.hook not in self._loaded:
+                self._call("load", _describe(call.program, call.hook))
+                self._loaded.add(call.hook)
+            return self._completed(call, self._run(call), warm)
+        except HeapFull:
             return self._limits.out_of_memory()
-        except JSEvalException as error:
-            if errors.is_out_of_memory(str(error)):
-                return self._limits.out_of_memory()
-            return errors.script_error(str(error), _joined(call), self._logs())
+        except Uncaught as error:
+            return self._failed(call, str(error))
+        finally:
+            self._isolate.post_call(self._host["restore"])
 
-    def restore(self) -> bool:
-        """Make the realm as good as new, if that can be done."""
-        try:
-            return self._call("restore") is True
-        except JSEvalException:
-            return False
+    def is_restored(self) -> bool:
+        """Whether the realm could be made as good as new."""
+        with suppress(HeapFull, Uncaught):
+            return self._isolate.next_text() == "true"
+        return False
 
     def weigh(self) -> None:
-        stats = self._isolate.heap_stats()
-        self.size = int(stats["total_physical_size"]) + MB
+        self.size = self._isolate.heap_size() + MB
 
     def close(self) -> None:
         self._isolate.close()
 
-    def _start(self, call: HookCall) -> None:
-        if call.hook not in self._may_call_modifier:
-            source = call.program.source(call.hook)
-            self._isolate.eval(_loader(call.program.library, call.hook, source))
-            self._may_call_modifier[call.hook] = not calls_modifier(source)
-        fields = vars(call)
-        changes = {name: fields[name] for name in _FIELDS if self._given.get(name) != fields[name]}
-        delta = diff(self._entries, call.entries)
-        self._given |= changes
-        self._entries = call.entries
-        self._call("run", call.hook, self._may_call_modifier[call.hook], changes, delta)
+    @cached_property
+    def _host(self) -> dict[str, Handle]:
+        host = self._isolate.next_value()
+        methods = ("load", "run", "collect", "logs", "restore")
+        return {name: self._isolate.member(host, name) for name in methods}
 
-    def _collect(self, call: HookCall, warm: bool) -> Completed:
-        line, _, state = str(self._call("collect")).partition("\n")
-        text, stop, quests, delta, next_entry_id, mod_calls, logs = json.loads(line)
-        self._given["state"] = state = state or call.state
+    def _call(self, method: str, text: str = "") -> str:
+        self._isolate.post_call(self._host[method], text)
+        return self._isolate.next_text()
+
+    def _run(self, call: HookCall) -> str:
+        head = {
+            "hook": call.hook,
+            "text": call.text,
+            "memory": call.memory,
+            "seed": call.seed,
+            "time": call.time,
+            "nextEntryId": call.next_entry_id,
+            "entries": diff(self._entries, call.entries),
+        }
+        state = "" if call.state == self._state else call.state
+        self._state, self._entries = call.state, call.entries
+        parts = (to_json(head), state, call.quests, call.history, call.info)
+        self._isolate.post_call(self._host["run"], "\0".join(parts))
+        self._isolate.post_call(self._host["collect"])
+        try:
+            self._isolate.next_text()
+        except Uncaught:
+            self._isolate.next_text()
+            raise
+        return self._isolate.next_text()
+
+    def _completed(self, call: HookCall, collected: str, warm: bool) -> Completed:
+        head, _, state = collected.partition("\0")
+        text, stop, quests, delta, next_entry_id, mod_calls, logs = json.loads(head)
+        self._state = state or call.state
         return Completed(
             text,
             stop,
-            state,
+            self._state,
             quests or call.quests,
             patch(call.entries, delta),
             next_entry_id,
             tuple(logs),
             tuple(
-                ModCall(name, arguments, errors.innermost_place(stack, _joined(call)))
-                for name, arguments, stack in mod_calls
+                ModCall(name, it, errors.innermost_place(stack)) for name, it, stack in mod_calls
             ),
             warm=warm,
         )
 
-    def _logs(self) -> tuple[str, ...]:
-        try:
-            return tuple(json.loads(str(self._call("logs"))))
-        except JSEvalException:
-            return ()
-
-    def _call(self, method: str, *arguments: object) -> object:
-        return self._isolate.eval(f"{_HOST}.{method}({to_json(arguments)[1:-1]})")
-
-
-@lru_cache(maxsize=6)
-def _loader(library: str, hook: Hook, source: str) -> str:
-    joined = errors.named(f"{library}\n{source}{_EPILOGUE}")
-    return f"{_HOST}.load({to_json(hook)}, {to_json(joined)})"
+    def _failed(self, call: HookCall, report: str) -> Failed:
+        if errors.is_out_of_memory(report):
+            return self._limits.out_of_memory()
+        logs = ()
+        with suppress(HeapFull, Uncaught):
+            logs = tuple(json.loads(self._call("logs")))
+        source = JoinedSource(call.program.library, call.hook, call.program.source(call.hook))
+        return errors.script_error(report, source, logs)
 
 
-def _joined(call: HookCall) -> JoinedSource:
-    return _join(call.program.library, call.hook, call.program.source(call.hook))
-
-
-_join = lru_cache(maxsize=3)(JoinedSource)
+@lru_cache(maxsize=3)
+def _describe(program: Program, hook: Hook) -> str:
+    source = program.source(hook)
+    head = {
+        "name": hook,
+        "libraryLines": count_lines(program.library),
+        "hookLines": count_lines(source),
+        "callsModifier": calls_modifier(source),
+    }
+    return to_json(head) + "\0" + errors.named(f"{program.library}\n{source}{_EPILOGUE}")

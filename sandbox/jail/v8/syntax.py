@@ -2,12 +2,10 @@
 
 import re
 
-from py_mini_racer import JSEvalException, MiniRacer
-
 from sandbox.calls import HOOKS, Checked, Failed, Hook, Program
 from sandbox.jail.javascript.source import JoinedSource
 from sandbox.jail.v8.errors import Report, named, read_report
-from sandbox.jail.v8.isolate import new_isolate
+from sandbox.jail.v8.isolate import Isolate, Uncaught
 from sandbox.limits import Limits
 from sandbox.wire import to_json
 
@@ -15,7 +13,7 @@ _REDECLARED = re.compile(r"SyntaxError: Identifier '(.+)' has already been decla
 
 
 def check_syntax(program: Program, limits: Limits) -> Checked | Failed:
-    isolate = new_isolate(limits)
+    isolate = Isolate(limits.hook_heap_bytes)
     if report := _parse(isolate, program.library):
         return _failure(report, JoinedSource(program.library))
     for hook in HOOKS:
@@ -24,7 +22,7 @@ def check_syntax(program: Program, limits: Limits) -> Checked | Failed:
     return Checked()
 
 
-def _check_hook(isolate: MiniRacer, program: Program, hook: Hook) -> Failed | None:
+def _check_hook(isolate: Isolate, program: Program, hook: Hook) -> Failed | None:
     source = program.source(hook)
     report = _parse(isolate, f"{program.library}\n{source}")
     if report is None:
@@ -38,12 +36,13 @@ def _check_hook(isolate: MiniRacer, program: Program, hook: Hook) -> Failed | No
     return _failure(report, JoinedSource(program.library, hook, source))
 
 
-def _parse(isolate: MiniRacer, source: str) -> Report | None:
+def _parse(isolate: Isolate, source: str) -> Report | None:
     """V8 parses the whole source before it runs the first statement, which here is a throw."""
     guarded = to_json(named(source, first_statement="throw 0;"))
+    isolate.post_script(f"(0, eval)({guarded})")
     try:
-        isolate.eval(f"(0, eval)({guarded})")
-    except JSEvalException as error:
+        isolate.next_value()
+    except Uncaught as error:
         report = read_report(str(error))
         if report.message != "0":
             return report
