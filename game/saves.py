@@ -1,0 +1,110 @@
+"""An adventure as plain JSON values, as people write it for a trial or take it away in an export."""
+
+import json
+from dataclasses import replace
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field
+
+from game.adventure import Action, Adventure, Standing
+from game.entries import adopt, require_room_for, require_shallow
+from game.mods.registry import Mods
+from game.refusals import Invalid, require_within
+from game.scenario import MAIN_SET
+from game.settings import GameSettings
+from game.values import Value, to_json
+
+Count = Annotated[int, Field(ge=0, le=2**53)]
+Seed = Annotated[int, Field(ge=-(2**63), le=2**64)]
+
+
+class Situation(Value):
+    """All of an adventure that a script can see."""
+
+    seed: Seed = 0
+    placeholders: dict[str, str] = {}
+    memory: str = ""
+    authors_note: str = ""
+    action_count: Count = 0
+    state: dict[str, Any] | None = None
+    """Of the scenario's own scripts. None until they have run."""
+    addon_states: dict[str, dict[str, Any]] = {}
+    quests: list[Any] = []
+    world_entries: list[dict[str, Any]] = []
+    next_entry_id: Count = 1
+    history: list[Action] = []
+
+    def adventure(self, settings: GameSettings) -> Adventure:
+        """Refuses what no script could have saved."""
+        require_within("Add-on states", len(self.addon_states), 8 * settings.max_addons, "states")
+        require_within("World entries", len(self.world_entries), settings.max_entries, "entries")
+        for what, text in (("The memory", self.memory), ("The author's note", self.authors_note)):
+            require_within(what, len(text), settings.max_context_chars)
+        for action in self.history:
+            require_within("An action", len(action.gap + action.text), settings.max_hook_text_chars)
+        states = self.addon_states | ({} if self.state is None else {MAIN_SET: self.state})
+        texts = [_json("A world entry", entry) for entry in self.world_entries]
+        entries, next_id = adopt(texts, (), self.next_entry_id)
+        require_room_for(entries, settings)
+        standing = Standing(
+            **self.model_dump(include={"seed", "placeholders", "memory", "authors_note"}),
+            action_count=self.action_count,
+            states={name: _saved("The state", it, settings) for name, it in states.items()},
+            quests=_saved("The quests", self.quests, settings),
+            next_entry_id=next_id,
+        )
+        return Adventure(standing, entries, tuple(self.history))
+
+
+class Save(Situation):
+    """A whole adventure, without the means to undo its turns."""
+
+    format_version: Literal[1]
+    scenario_id: str
+    started: bool
+    turns_asked: Count = 0
+    """With the seed, it decides the next turn's random numbers."""
+    mods: Mods = Mods()
+
+    @classmethod
+    def of(cls, adventure: Adventure, scenario_id: str, turns_asked: int, mods: Mods) -> Self:
+        standing = adventure.standing
+        states = {name: json.loads(text) for name, text in standing.states.items()}
+        return cls(
+            **standing.model_dump(exclude={"states", "quests"}),
+            format_version=1,
+            scenario_id=scenario_id,
+            turns_asked=turns_asked,
+            state=states.pop(MAIN_SET, None),
+            addon_states=states,
+            quests=json.loads(standing.quests),
+            world_entries=[entry.fields for entry in adventure.entries],
+            history=list(adventure.story),
+            mods=mods,
+        )
+
+    def adventure(self, settings: GameSettings) -> Adventure:
+        self.mods.require_room_since(Mods(), settings)
+        require_within("What mods registered", len(self.mods.to_json()), _mod_room(settings))
+        adventure = super().adventure(settings)
+        return replace(adventure, standing=adventure.standing.but(started=self.started))
+
+
+def _mod_room(settings: GameSettings) -> int:
+    counts = (settings.max_mod_lines, settings.max_mod_contexts, settings.max_actors)
+    return (sum(counts) + 4 * settings.max_mod_actions) * settings.max_mod_text_chars
+
+
+def _saved(what: str, value: object, settings: GameSettings) -> str:
+    text = _json(what, value)
+    size = len(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
+    require_within(what, size, settings.max_state_bytes)
+    require_shallow(what, text, settings)
+    return text
+
+
+def _json(what: str, value: object) -> str:
+    try:
+        return to_json(value)
+    except RecursionError:
+        raise Invalid("too_deep", f"{what} is nested too deeply.") from None

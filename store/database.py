@@ -1,0 +1,97 @@
+"""The connection to Redis, its clock, and transactions."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from redis import Redis, Sentinel, exceptions
+from redis.backoff import NoBackoff
+from redis.client import Pipeline
+from redis.connection import parse_url
+from redis.retry import Retry
+
+from store import names
+from store.settings import StoreSettings
+
+FORMAT_VERSION = 1
+T = TypeVar("T")
+
+RedisError = exceptions.RedisError
+"""Redis is down, full, or refuses us."""
+
+
+class UnknownFormat(Exception):
+    pass
+
+
+class Database:
+    """Safe to share between threads."""
+
+    def __init__(self, settings: StoreSettings) -> None:
+        self.settings = settings
+        self.redis: Any = _connect(settings)
+
+    def now(self) -> float:
+        """Redis's clock, on which all processes agree."""
+        seconds, microseconds = self.redis.time()
+        return float(seconds + microseconds / 1e6)
+
+    def transact(self, work: Callable[[Pipeline], T], *watched: str) -> T:
+        """Apply all that `work` puts on the pipeline, or none of it.
+
+        `work` reads through `self.redis`, and is run again if a watched key changed meanwhile.
+        """
+        while True:
+            with self.redis.pipeline() as pipe:
+                try:
+                    if watched:
+                        pipe.watch(*watched)
+                    pipe.multi()
+                    result = work(pipe)
+                    pipe.execute()
+                    return result
+                except exceptions.WatchError as error:
+                    # redis-py reports a lost connection this way too. The writes may then have
+                    # been applied, so they must not be tried again.
+                    if isinstance(error.__context__, RedisError):
+                        raise error.__context__ from None
+
+    def claim_format(self) -> None:
+        """Mark an empty Redis as ours, and refuse one that a later release has written."""
+        if (found := self.redis.get(names.FORMAT)) is None:
+            self.redis.setnx(names.FORMAT, FORMAT_VERSION)
+        elif int(found) != FORMAT_VERSION:
+            raise UnknownFormat(
+                f"This Redis holds format version {int(found)}, and this release of Talehost "
+                f"reads version {FORMAT_VERSION}. Upgrade Talehost."
+            )
+
+    def close(self) -> None:
+        self.redis.close()
+
+
+def is_full(error: RedisError) -> bool:
+    """Whether Redis refused a write for lack of memory or of disk."""
+    return isinstance(error, exceptions.OutOfMemoryError) or "MISCONF" in str(error)
+
+
+def _connect(settings: StoreSettings) -> Redis:
+    if settings.redis_url is None:
+        raise ValueError("no Redis URL is set")
+    url = settings.redis_url.get_secret_value()
+    options: dict[str, Any] = {
+        "socket_timeout": settings.redis_timeout_seconds,
+        "socket_connect_timeout": settings.redis_timeout_seconds,
+        # A hidden retry could apply a write twice, and would turn an outage into a hang.
+        "retry": Retry(NoBackoff(), 0),
+        "protocol": 2,
+    }
+    if not settings.redis_sentinels:
+        return Redis.from_url(url, max_connections=1000, **options)
+    addresses = [urlsplit(f"//{it.strip()}") for it in settings.redis_sentinels.split(",")]
+    login = parse_url(url)
+    master, _ = login.pop("host"), login.pop("port", None)
+    secure = login.pop("connection_class", None) is not None
+    sentinel = Sentinel([(it.hostname, it.port or 26379) for it in addresses], **options)
+    client: Redis = sentinel.master_for(master, ssl=secure, max_connections=1000, **login)
+    return client

@@ -1,0 +1,76 @@
+"""The workers' side of the queue: who is alive, and who gets which job.
+
+RQ's own pop is first come, first served, and takes minutes to notice a dead worker. The script
+beside this file chooses instead: fairly, by warmth, and taking over from lapsed leases.
+"""
+
+from dataclasses import dataclass
+from importlib.resources import files
+
+from game.values import Value
+from store import names
+from store.database import Database
+from store.queue import PAUSE_KEY, QUEUE_KEY, Ticket, TurnJob
+
+_CHOOSE = files("store").joinpath("choose_job.lua").read_text()
+
+
+class WorkerRecord(Value):
+    name: str
+    host: str
+    pid: int
+    started_at: float
+    jobs_done: int = 0
+    lease_until: float = 0
+
+
+@dataclass(frozen=True)
+class Assignment:
+    job_id: str
+    attempt: int
+
+
+@dataclass(frozen=True)
+class Activity:
+    worker: WorkerRecord
+    ticket: Ticket | None
+    since: float | None
+
+
+def choose(db: Database, worker: str, *, last_was_slow: bool) -> Assignment | float:
+    """The worker's next job, or how many seconds to wait before asking again."""
+    job_id, number = db.redis.register_script(_CHOOSE)(
+        keys=[QUEUE_KEY, PAUSE_KEY, names.WORKERS, names.WORKING, names.SERVED, names.SLOW],
+        args=[
+            worker,
+            TurnJob.redis_job_namespace_prefix,
+            db.settings.slow_worker_share,
+            int(last_was_slow),
+        ],
+    )
+    return Assignment(job_id.decode(), number) if job_id else float(number / 1e6)
+
+
+def renew_lease(db: Database, worker: WorkerRecord) -> None:
+    renewed = worker.but(lease_until=db.now() + db.settings.lease_seconds)
+    db.redis.hset(names.WORKERS, worker.name, renewed.to_json())
+
+
+def give_up_lease(db: Database, worker: str) -> None:
+    db.redis.hdel(names.WORKERS, worker)
+    db.redis.publish(names.DOORBELL, "")
+
+
+def activities(db: Database) -> list[Activity]:
+    """Each living worker, oldest first."""
+    records, working = db.redis.pipeline().hvals(names.WORKERS).hgetall(names.WORKING).execute()
+    now, found = db.now(), []
+    for worker in sorted(map(WorkerRecord.from_json, records), key=lambda it: it.started_at):
+        if worker.lease_until <= now:
+            continue
+        match working.get(worker.name.encode(), b"").decode().split():
+            case [job_id, since]:
+                found.append(Activity(worker, Ticket.read(job_id), int(since) / 1e6))
+            case _:
+                found.append(Activity(worker, None, None))
+    return found

@@ -1,0 +1,159 @@
+"""Taking in a player's move or a mod's event, and queueing the turn that it asks for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from redis.client import Pipeline
+
+from game.mods.events import Event
+from game.mods.registry import Mods
+from game.mods.requests import Unanswered, receive
+from game.moves import Move, Order, derive_seed
+from game.refusals import Conflict, Refusal, require_within
+from game.steps import admit_move
+from game.turn import Setting
+from store import adventures, credentials, events, mods, names, queue, scenarios, steps, turns
+from store.adventures import AdventureHead
+from store.database import Database
+from store.scenarios import ScenarioHead
+from store.turns import Narration, Turn
+
+
+class Busy(Refusal):
+    """The request would be fine in a moment."""
+
+
+def submit(
+    db: Database,
+    adventure_id: str,
+    move: Move,
+    narration: Narration,
+    idempotency_key: str | None = None,
+) -> Turn:
+    """With a key that was used before, returns the turn that it made then."""
+    require_within("The input", len(move.text), db.settings.max_text_chars)
+    name, turn_id = names.adventure(adventure_id), names.new_id()
+    if idempotency_key:
+        turn_id = credentials.digest(f"{adventure_id} {idempotency_key}")[: len(turn_id)]
+
+    def write(pipe: Pipeline) -> Turn:
+        head = adventures.get(db, adventure_id)
+        if idempotency_key and (first := turns.find(db, turn_id)):
+            if first.request_digest != _digest(move, narration):
+                raise Conflict("idempotency_key_reused", "This key was used for another request.")
+            return first
+        scenario = scenarios.get(db, head.scenario_id)
+        if refusal := _obstacle(db, head, scenario):
+            raise refusal
+        registry = mods.read(db, adventure_id)
+        return _begin(db, pipe, turn_id, head, scenario, registry, move, narration)
+
+    return db.transact(write, name.main, name.mods)
+
+
+@dataclass(frozen=True)
+class Heard:
+    turn: Turn | None
+    unanswered: Unanswered | None
+
+
+def hear(db: Database, adventure_id: str, event: Event, narration: Narration) -> Heard:
+    """The event's line is stored whether or not a turn can start."""
+    name = names.adventure(adventure_id)
+
+    def write(pipe: Pipeline) -> Heard:
+        head, before = adventures.get(db, adventure_id), mods.read(db, adventure_id)
+        scenario = scenarios.get(db, head.scenario_id)
+        revision = scenarios.revision(db, scenario.id, scenario.revision)
+        obstacle: Unanswered | None = None
+        if head.turn_in_flight:
+            obstacle = "turn_in_flight"
+        elif not head.started:
+            obstacle = "not_started"
+        elif _obstacle(db, head, scenario):
+            obstacle = "unavailable"
+        cooldown = revision.scenario.response_cooldown
+        received = receive(
+            before, event, db.now(), db.settings, response_cooldown=cooldown, obstacle=obstacle
+        )
+        mods.write(pipe, adventure_id, before, received.mods)
+        if (move := received.move) is None:
+            return Heard(None, received.unanswered)
+        turn = _begin(db, pipe, names.new_id(), head, scenario, received.mods, move, narration)
+        return Heard(turn, None)
+
+    return db.transact(write, name.main, name.mods)
+
+
+def amend_mods(db: Database, adventure_id: str, amend: Callable[[Mods], Mods]) -> Mods:
+    name = names.adventure(adventure_id)
+
+    def write(pipe: Pipeline) -> Mods:
+        adventures.get(db, adventure_id)
+        before = mods.read(db, adventure_id)
+        mods.write(pipe, adventure_id, before, after := amend(before))
+        return after
+
+    return db.transact(write, name.main, name.mods)
+
+
+def suspension() -> Conflict:
+    return Conflict("scenario_suspended", "An admin has suspended this scenario.")
+
+
+def _obstacle(db: Database, head: AdventureHead, scenario: ScenarioHead) -> Refusal | None:
+    head.require_idle()
+    if scenario.suspended:
+        return suspension()
+    pipe = db.redis.pipeline(transaction=False)
+    total, own = pipe.zcard(names.DEADLINES).scard(names.in_flight(head.owner)).execute()
+    if total >= (limit := db.settings.max_turns_in_flight):
+        return Busy("queue_full", f"The server has its limit of {limit:,} turns in flight.")
+    if own >= (limit := db.settings.max_turns_per_key):
+        return Busy("too_many_turns", f"This key has its limit of {limit:,} turns in flight.")
+    return None
+
+
+def _begin(
+    db: Database,
+    pipe: Pipeline,
+    turn_id: str,
+    head: AdventureHead,
+    scenario: ScenarioHead,
+    registry: Mods,
+    move: Move,
+    narration: Narration,
+) -> Turn:
+    now = db.now()
+    retried = steps.top(db, names.adventure(head.id).done) if move.type == "retry" else None
+    head = head.but(turns_asked=head.turns_asked + 1, turn_in_flight=turn_id)
+    order = Order(
+        move=admit_move(move, head.started, retried),
+        seed=derive_seed(head.seed, head.turns_asked),
+        time=now,
+    )
+    turn = Turn(
+        id=turn_id,
+        adventure_id=head.id,
+        scenario_id=scenario.id,
+        owner=head.owner,
+        author=scenario.owner,
+        revision=scenario.revision,
+        version=head.version,
+        request_digest=_digest(move, narration),
+        narration=narration,
+        setting=Setting(order=order, mods=registry.at(now), retried=retried),
+        home=head.home,
+        deadline=now + db.settings.turn_deadline_seconds,
+    )
+    turn = queue.enqueue(db, pipe, turn, "prepare", now)
+    turns.write(db, pipe, turn)
+    adventures.write_head(pipe, head)
+    pipe.zadd(names.DEADLINES, {turn.id: turn.deadline})
+    pipe.sadd(names.in_flight(head.owner), turn.id)
+    events.publish(db, pipe, head.id, now, events.Progressed(turn_id=turn.id, status="queued"))
+    return turn
+
+
+def _digest(move: Move, narration: Narration) -> str:
+    return credentials.digest(move.to_json() + narration.to_json())

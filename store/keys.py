@@ -1,0 +1,81 @@
+"""API keys. A key's id is what owns scenarios and adventures."""
+
+from functools import partial
+from typing import Literal
+
+from redis.client import Pipeline
+
+from game.refusals import NotFound
+from game.values import Value
+from store import credentials, names
+from store.database import Database
+from store.paging import Found, Window, page, rank
+
+Role = Literal["admin", "editor", "frontend"]
+OPERATOR = "operator"
+"""The id of the admin key in the settings, which is not stored."""
+
+
+class Key(Value):
+    id: str
+    role: Role
+    name: str
+    created_at: float
+    digest: str
+
+
+def issue(db: Database, role: Role, name: str) -> tuple[Key, str]:
+    """The record, and the secret that nobody can read again."""
+    key_id = names.new_id()
+    secret = credentials.mint(credentials.KEY, key_id)
+    key = Key(
+        id=key_id, role=role, name=name, created_at=db.now(), digest=credentials.digest(secret)
+    )
+    db.transact(partial(put, key=key))
+    return key, secret
+
+
+def put(pipe: Pipeline, key: Key) -> None:
+    pipe.hset(names.KEYS, key.id, key.to_json())
+    pipe.zadd(names.index("keys"), {key.id: rank(key.created_at)})
+
+
+def rotate(db: Database, key_id: str) -> tuple[Key, str]:
+    """A new secret for the same id, so that what the key owns stays its own."""
+    secret = credentials.mint(credentials.KEY, key_id)
+
+    def replace(pipe: Pipeline) -> Key:
+        key = get(db, key_id).but(digest=credentials.digest(secret))
+        put(pipe, key)
+        return key
+
+    return db.transact(replace, names.KEYS), secret
+
+
+def revoke(db: Database, key_id: str) -> None:
+    get(db, key_id)
+    db.transact(lambda pipe: pipe.hdel(names.KEYS, key_id).zrem(names.index("keys"), key_id))
+
+
+def find(db: Database, key_id: str) -> Key | None:
+    found = names.is_id(key_id) and db.redis.hget(names.KEYS, key_id)
+    return Key.from_json(found) if found else None
+
+
+def get(db: Database, key_id: str) -> Key:
+    if (key := find(db, key_id)) is None:
+        raise NotFound("key")
+    return key
+
+
+def recognise(db: Database, secret: str) -> Key | None:
+    key = find(db, credentials.record_named(credentials.KEY, secret))
+    return key if key and credentials.matches(secret, key.digest) else None
+
+
+def listed(db: Database, window: Window) -> Found[Key]:
+    return page(db, names.index("keys"), window, partial(find, db))
+
+
+def has_admin(db: Database) -> bool:
+    return any(Key.from_json(it).role == "admin" for it in db.redis.hvals(names.KEYS))

@@ -1,0 +1,39 @@
+"""Wake-up calls between processes. One may be missed, so a listener also looks now and then."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Event
+
+from redis import Redis
+
+from store import names
+from store.database import Database, RedisError
+
+NARRATION = "narration"
+"""A turn awaits the server's model."""
+
+
+def of_settling(adventure_id: str) -> str:
+    """Its turn has ended, or awaits the client."""
+    return f"settled:{adventure_id}"
+
+
+def of_events(adventure_id: str) -> str:
+    """Its stream has a new event. With a text, it carries the model's words instead."""
+    return f"events:{adventure_id}"
+
+
+def announce(redis: Redis, topic: str, text: str = "") -> None:
+    redis.publish(names.NEWS + topic, text)
+
+
+def listen(db: Database, hear: Callable[[str, str], None], stopped: Event) -> None:
+    """Pass on each topic and its text until stopped, through any outage."""
+    while not stopped.is_set():
+        with suppress(RedisError), db.redis.pubsub(ignore_subscribe_messages=True) as channels:
+            channels.psubscribe(names.NEWS + "*")
+            while not stopped.is_set():
+                if message := channels.get_message(timeout=0.2):
+                    topic = message["channel"].decode().removeprefix(names.NEWS)
+                    hear(topic, message["data"].decode())
+        stopped.wait(0.2)

@@ -1,0 +1,17 @@
+"""Large records are stored as compressed JSON. A turn repeats its context several times."""
+
+from typing import TypeVar
+
+import zstandard
+
+from game.values import Value
+
+V = TypeVar("V", bound=Value)
+
+
+def pack(value: Value) -> bytes:
+    return zstandard.compress(value.to_json().encode())
+
+
+def unpack(kind: type[V], packed: bytes) -> V:
+    return kind.from_json(zstandard.decompress(packed))

@@ -1,0 +1,159 @@
+"""Moving a turn on. Each step is one transaction, and does nothing if another got there first.
+
+queued --prepare--> awaiting_model --answer--> running --finish--> completed
+"""
+
+from collections.abc import Callable
+
+import structlog
+from redis.client import Pipeline
+
+from game.adventure import Adventure
+from game.narrators.interface import Reply
+from game.refusals import Conflict
+from game.reports import TurnError
+from game.turn import Commit, Progress
+from store import adventures, events, mods, names, narrations, news, queue, stats, steps, turns
+from store.adventures import AdventureHead
+from store.database import Database
+from store.turns import Turn
+
+log = structlog.get_logger()
+
+
+def advance(db: Database, turn: Turn, before: Adventure, progress: Progress, worker: str) -> None:
+    """Store what the turn's job worked out from `before`."""
+    name = names.adventure(turn.adventure_id)
+
+    def write(pipe: Pipeline) -> Turn | None:
+        current, now = turns.find(db, turn.id), db.now()
+        if current is None or current.job != turn.job:
+            return None
+        moved = current.but(report=progress.report, draft=progress.draft, home=worker)
+        if progress.draft:
+            return _await_model(db, pipe, moved.but(prepared_at=now), now)
+        head = adventures.get(db, turn.adventure_id)
+        if head.version != turn.version:
+            error = TurnError(code="conflict", message="The adventure changed during the turn.")
+            moved = moved.but(report=progress.report.failing(error))
+        elif progress.commit:
+            head = _commit(db, pipe, moved, head, before, progress.commit, now)
+        return _end(db, pipe, moved, head, now)
+
+    _log(db.transact(write, names.turn(turn.id), name.main, name.mods))
+
+
+def answer(db: Database, turn_id: str, reply: Reply) -> Turn:
+    """Take the narrator's reply. Giving the same one again is harmless."""
+
+    def write(pipe: Pipeline) -> Turn:
+        turn, now = turns.get(db, turn_id), db.now()
+        if turn.reply == reply:
+            return turn
+        if (status := turn.report.status) != "awaiting_model":
+            raise Conflict("not_awaiting_model", f"This turn is {status}, and takes no output.")
+        narrations.close(pipe, turn.id)
+        turn = turn.but(reply=reply, report=turn.report.but(status="running"), answered_at=now)
+        turn = queue.enqueue(db, pipe, turn, "finish", now)
+        turns.write(db, pipe, turn)
+        return turn
+
+    return db.transact(write, names.turn(turn_id))
+
+
+def fail(
+    db: Database, turn_id: str, error: TurnError, when: Callable[[Turn], bool] = lambda _: True
+) -> Turn | None:
+    """End a turn that is still in flight, leaving its adventure as it was."""
+
+    def write(pipe: Pipeline) -> Turn | None:
+        turn = turns.find(db, turn_id)
+        if turn is None or turn.report.ended or not when(turn):
+            return None
+        head = adventures.get(db, turn.adventure_id)
+        return _end(db, pipe, turn.but(report=turn.report.failing(error)), head, db.now())
+
+    return _log(db.transact(write, names.turn(turn_id)))
+
+
+def requeue(db: Database, turn_id: str) -> Turn:
+    """Start the step that a turn is stuck at again, with a new deadline."""
+
+    def write(pipe: Pipeline) -> Turn:
+        turn, now = turns.get(db, turn_id), db.now()
+        if turn.report.ended:
+            raise Conflict("turn_ended", "This turn has ended.")
+        turn = turn.but(deadline=now + db.settings.turn_deadline_seconds, home="")
+        pipe.zadd(names.DEADLINES, {turn.id: turn.deadline})
+        if turn.job is None:
+            return _await_model(db, pipe, turn, now)
+        queue.withdraw(pipe, turn.job)
+        turn = queue.enqueue(db, pipe, turn, "finish" if turn.reply else "prepare", now)
+        turns.write(db, pipe, turn)
+        return turn
+
+    return db.transact(write, names.turn(turn_id))
+
+
+def release(pipe: Pipeline, turn: Turn) -> None:
+    """Take a turn off every list of work."""
+    if turn.job:
+        queue.withdraw(pipe, turn.job)
+    narrations.close(pipe, turn.id)
+    pipe.zrem(names.DEADLINES, turn.id)
+    pipe.srem(names.in_flight(turn.owner), turn.id)
+
+
+def _await_model(db: Database, pipe: Pipeline, turn: Turn, now: float) -> Turn:
+    if turn.job:
+        queue.withdraw(pipe, turn.job)
+    if turn.narration.by == "server":
+        narrations.offer(pipe, turn.id, now)
+    return _publish(db, pipe, turn.but(job=None), now)
+
+
+def _commit(
+    db: Database,
+    pipe: Pipeline,
+    turn: Turn,
+    head: AdventureHead,
+    before: Adventure,
+    commit: Commit,
+    now: float,
+) -> AdventureHead:
+    registry = mods.read(db, head.id)
+    mods.write(pipe, head.id, registry, commit.effects.apply(registry, now))
+    steps.record(db, pipe, head.id, commit.step, retry=turn.setting.retried is not None)
+    return adventures.write(db, pipe, head, before, commit.adventure, now)
+
+
+def _end(db: Database, pipe: Pipeline, turn: Turn, head: AdventureHead, now: float) -> Turn:
+    release(pipe, turn)
+    adventures.write_head(pipe, head.but(turn_in_flight=None, last_turn=turn.id, home=turn.home))
+    turn = turn.but(job=None, draft=None, ended_at=now)
+    stats.count_turn(db, pipe, turn, now)
+    return _publish(db, pipe, turn, now)
+
+
+def _publish(db: Database, pipe: Pipeline, turn: Turn, now: float) -> Turn:
+    turns.write(db, pipe, turn)
+    commanded = (events.Commanded(turn_id=turn.id, command=it) for it in turn.report.commands)
+    progressed = events.Progressed(turn_id=turn.id, status=turn.report.status)
+    events.publish(db, pipe, turn.adventure_id, now, *commanded, progressed)
+    if turn.settled:
+        news.announce(pipe, news.of_settling(turn.adventure_id))
+    return turn
+
+
+def _log(turn: Turn | None) -> Turn | None:
+    if turn and turn.ended_at:
+        log.info(
+            "turn ended",
+            turn_id=turn.id,
+            adventure_id=turn.adventure_id,
+            scenario_id=turn.scenario_id,
+            status=turn.report.status,
+            code=turn.report.error and turn.report.error.code,
+            seconds=round(turn.ended_at - turn.created_at, 3),
+        )
+    return turn

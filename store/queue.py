@@ -1,0 +1,104 @@
+"""The producer's side of the one RQ queue."""
+
+from dataclasses import astuple, dataclass
+from typing import Any, Literal
+
+from redis import Redis
+from redis.client import Pipeline
+from rq import Queue, suspension
+from rq.job import Job
+from rq.serializers import JSONSerializer
+
+from store import names
+from store.database import Database
+from store.paging import rank
+from store.turns import Turn
+
+Stage = Literal["prepare", "finish"]
+QUEUE_NAME = "talehost"
+QUEUE_KEY = Queue.redis_queue_namespace_prefix + QUEUE_NAME
+PAUSE_KEY = suspension.WORKERS_SUSPENDED
+
+
+class TurnJob(Job):
+    """Always JSON, since parts of RQ forget the serializer and would unpickle."""
+
+    def __init__(
+        self,
+        id: str | None = None,  # noqa: A002 - RQ's name.
+        connection: Redis | None = None,
+        serializer: Any = None,
+    ) -> None:
+        super().__init__(id, connection, JSONSerializer)
+
+
+class TurnQueue(Queue):
+    job_class = TurnJob
+
+    def get_redis_server_version(self) -> tuple[int, int, int]:
+        """The oldest that we run on. RQ would ask Redis for each job."""
+        return 6, 2, 0
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """A job's id. It holds what a worker chooses by, so that choosing reads no job."""
+
+    scenario_id: str
+    author: str
+    home: str
+    queued_at: int
+    turn_id: str
+
+    def __str__(self) -> str:
+        return "_".join(map(str, astuple(self)))
+
+    @classmethod
+    def read(cls, job_id: str) -> "Ticket":
+        scenario_id, author, home, queued_at, turn_id = job_id.split("_")
+        return cls(scenario_id, author, home, int(queued_at), turn_id)
+
+
+def open_queue(db: Database) -> Queue:
+    return TurnQueue(QUEUE_NAME, connection=db.redis, serializer=JSONSerializer)
+
+
+def enqueue(db: Database, pipe: Pipeline, turn: Turn, stage: Stage, now: float) -> Turn:
+    job_id = str(Ticket(turn.scenario_id, turn.author, turn.home, rank(now), turn.id))
+    queue = open_queue(db)
+    queue.enqueue_job(queue.create_job(stage, args=(turn.id,), job_id=job_id), pipeline=pipe)
+    pipe.publish(names.DOORBELL, "")
+    return turn.but(job=job_id)
+
+
+def withdraw(redis: Redis, job_id: str) -> None:
+    redis.lrem(QUEUE_KEY, 1, job_id)
+    redis.delete(TurnJob.key_for(job_id))
+
+
+def is_running(db: Database, job_id: str) -> bool:
+    return job_id.encode() in (it.split()[0] for it in db.redis.hvals(names.WORKING))
+
+
+@dataclass(frozen=True)
+class Backlog:
+    depth: int
+    oldest_wait: float
+    in_flight: int
+    paused: bool
+
+
+def backlog(db: Database) -> Backlog:
+    pipe = db.redis.pipeline().llen(QUEUE_KEY).lindex(QUEUE_KEY, 0)
+    depth, first, in_flight, paused = pipe.zcard(names.DEADLINES).exists(PAUSE_KEY).execute()
+    wait = db.now() - Ticket.read(first.decode()).queued_at / 1e6 if first else 0
+    return Backlog(depth, wait, in_flight, bool(paused))
+
+
+def pause(db: Database) -> None:
+    suspension.suspend(db.redis)
+
+
+def resume(db: Database) -> None:
+    suspension.resume(db.redis)
+    db.redis.publish(names.DOORBELL, "")

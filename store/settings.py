@@ -1,0 +1,30 @@
+"""Where Redis is, and how long and how much it keeps."""
+
+from typing import Annotated
+
+from pydantic import Field, PositiveFloat, PositiveInt, SecretStr
+
+from game.narrators.settings import NarratorSettings
+
+
+class StoreSettings(NarratorSettings):
+    """Every process that shares a Redis should have the same values."""
+
+    redis_url: SecretStr | None = None
+    redis_sentinels: str = ""
+    """Comma-separated `host:port`. With them, the host in `redis_url` is the master's name."""
+    redis_timeout_seconds: PositiveFloat = 3
+    turn_deadline_seconds: PositiveFloat = 300
+    """A turn that has not ended by then fails, and frees its adventure."""
+    lease_seconds: PositiveFloat = 8
+    """A process that is silent for this long loses its work to another."""
+    trace_seconds: PositiveInt = 7 * 24 * 3600
+    """How long ended turns and stream events are kept. The story itself never expires."""
+    undo_depth: PositiveInt = 200
+    max_turns_in_flight: PositiveInt = 5000
+    max_turns_per_key: PositiveInt = 2000
+    """In flight at once, so that one key cannot fill the queue."""
+    slow_job_seconds: PositiveFloat = 0.5
+    """A scenario whose hooks take this much CPU in one job counts as slow for a minute."""
+    slow_worker_share: Annotated[float, Field(gt=0, le=1)] = 0.75
+    """Of the workers, how many all slow scenarios together may hold. They always get one."""

@@ -1,0 +1,60 @@
+"""An adventure read as it is at one moment, or as it was at an earlier version."""
+
+from dataclasses import dataclass, replace
+
+from game.adventure import Adventure
+from game.changes import Change
+from game.mods.registry import Mods
+from game.refusals import Conflict
+from store import adventures, mods, names, story
+from store.adventures import AdventureHead
+from store.database import Database
+from store.packing import unpack
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    head: AdventureHead
+    adventure: Adventure
+    mods: Mods
+    can_undo: bool
+    can_redo: bool
+
+
+def take(db: Database, adventure_id: str, *, whole_story: bool = False) -> Snapshot:
+    name = names.adventure(adventure_id)
+
+    def read(_: object) -> Snapshot:
+        head, adventure = adventures.get(db, adventure_id), adventures.load(db, adventure_id)
+        if whole_story:
+            adventure = replace(adventure, story=tuple(story.read(db, adventure_id)))
+        done, undone = db.redis.pipeline().exists(name.done).exists(name.undone).execute()
+        return Snapshot(head, adventure, mods.read(db, adventure_id), bool(done), bool(undone))
+
+    return db.transact(read, name.main)
+
+
+def at_version(db: Database, adventure_id: str, version: int, chars: int, spare: int) -> Adventure:
+    """Takes back, in memory, every change since. `chars` and `spare` are as for `load`."""
+
+    def read(_: object) -> Adventure:
+        since = range(adventures.get(db, adventure_id).version, version, -1)
+        # Read twice rather than held, since there may be thousands, each with a state.
+        added = sum(len(_kept_change(db, adventure_id, it).added) for it in since)
+        adventure = adventures.load(db, adventure_id, chars, spare + added)
+        for number in since:
+            adventure = _kept_change(db, adventure_id, number).backwards().apply(adventure)
+        return adventure
+
+    return db.transact(read, names.adventure(adventure_id).main)
+
+
+def change_to(db: Database, adventure_id: str, version: int) -> Change | None:
+    packed = db.redis.get(names.adventure(adventure_id).change(version))
+    return unpack(Change, packed) if packed else None
+
+
+def _kept_change(db: Database, adventure_id: str, version: int) -> Change:
+    if (change := change_to(db, adventure_id, version)) is None:
+        raise Conflict("too_old", "The adventure's changes since that turn are no longer kept.")
+    return change

@@ -1,0 +1,102 @@
+"""The stored record of a turn. It holds all that is needed to play the turn again."""
+
+from functools import partial
+from typing import Literal
+
+from redis.client import Pipeline
+
+from game.narrators.interface import Reply
+from game.refusals import NotFound
+from game.reports import Report
+from game.turn import Draft, Setting
+from game.values import Value
+from store import names
+from store.database import Database
+from store.packing import pack, unpack
+from store.paging import Found, Window, page, rank
+
+NarratedBy = Literal["server", "client"]
+
+
+class Narration(Value):
+    """Who calls the model for a turn."""
+
+    by: NarratedBy = "server"
+    stream: bool = False
+
+
+class Turn(Value):
+    id: str
+    adventure_id: str
+    scenario_id: str
+    owner: str
+    author: str
+    """The scenario's owner."""
+    revision: int
+    version: int
+    """Of the adventure, before the turn."""
+    request_digest: str
+    narration: Narration
+    setting: Setting
+    report: Report = Report()
+    draft: Draft | None = None
+    reply: Reply | None = None
+    job: str | None = None
+    """The one RQ job that may move it on."""
+    home: str = ""
+    deadline: float
+    prepared_at: float | None = None
+    answered_at: float | None = None
+    ended_at: float | None = None
+
+    @property
+    def created_at(self) -> float:
+        return self.setting.order.time
+
+    @property
+    def taken_back(self) -> int:
+        """How many actions it removes from the story before it adds its own."""
+        return len(self.setting.retried.outcome.added) if self.setting.retried else 0
+
+    @property
+    def settled(self) -> bool:
+        """Whether the server has done what it can, so that the caller is answered."""
+        awaits_client = self.report.status == "awaiting_model" and self.narration.by == "client"
+        return self.report.ended or awaits_client
+
+
+def write(db: Database, pipe: Pipeline, turn: Turn) -> None:
+    """A turn in flight is kept; an ended one expires."""
+    index, kept = names.adventure(turn.adventure_id).turns, db.settings.trace_seconds
+    pipe.set(names.turn(turn.id), pack(turn), kept if turn.ended_at else None)
+    pipe.zadd(index, {turn.id: rank(turn.ended_at or turn.created_at)})
+    if turn.ended_at:
+        pipe.zremrangebyscore(index, "-inf", rank(turn.ended_at - kept))
+        pipe.expire(index, kept)
+    else:
+        pipe.persist(index)
+
+
+def find(db: Database, turn_id: str) -> Turn | None:
+    packed = names.is_id(turn_id) and db.redis.get(names.turn(turn_id))
+    return unpack(Turn, packed) if packed else None
+
+
+def get(db: Database, turn_id: str) -> Turn:
+    if (turn := find(db, turn_id)) is None:
+        raise NotFound("turn")
+    return turn
+
+
+def listed(db: Database, adventure_id: str, window: Window) -> Found[Turn]:
+    return page(db, names.adventure(adventure_id).turns, window, partial(find, db))
+
+
+def failed(db: Database, window: Window) -> Found[Turn]:
+    return page(db, names.FAILURES, window, partial(find, db))
+
+
+def in_flight(db: Database, limit: int) -> list[Turn]:
+    """The nearest to its deadline comes first."""
+    ids = db.redis.zrange(names.DEADLINES, 0, limit - 1)
+    return [turn for it in ids if (turn := find(db, it.decode()))]

@@ -1,0 +1,42 @@
+"""The two jobs of a turn. Each loads, calls the rules, and stores; running one twice is harmless."""
+
+from collections.abc import Callable
+
+from game import turn as rules
+from game.adventure import Adventure
+from game.hooks import Game
+from game.reports import TurnError
+from sandbox.calls import Runner
+from store import adventures, intake, progress, scenarios
+from store.database import Database
+from store.turns import Turn
+
+
+def prepare(game: Game, adventure: Adventure, turn: Turn) -> rules.Progress:
+    return rules.prepare(game, adventure, turn.setting)
+
+
+def finish(game: Game, adventure: Adventure, turn: Turn) -> rules.Progress:
+    assert turn.draft and turn.reply, "only an answered turn is queued to finish"
+    return rules.finish(game, adventure, turn.setting, turn.draft, turn.report, turn.reply)
+
+
+JOBS: dict[str, Callable[[Game, Adventure, Turn], rules.Progress]] = {
+    "prepare": prepare,
+    "finish": finish,
+}
+"""All that a job can name. Nothing is ever imported by a name found in Redis."""
+
+
+def run(db: Database, runner: Runner, worker: str, job: str, turn: Turn) -> float:
+    """Returns the seconds of CPU that the job's hooks took."""
+    if scenarios.get(db, turn.scenario_id).suspended:
+        refusal = intake.suspension()
+        progress.fail(db, turn.id, TurnError(code=refusal.code, message=refusal.message))
+        return 0
+    revision = scenarios.revision(db, turn.scenario_id, turn.revision)
+    adventure = adventures.load(db, turn.adventure_id, revision.scenario.max_chars, turn.taken_back)
+    game = Game(turn.scenario_id, turn.adventure_id, revision, runner, db.settings)
+    outcome = JOBS[job](game, adventure, turn)
+    progress.advance(db, turn, adventure, outcome, worker)
+    return sum(it.cpu_ms for it in outcome.report.hooks[len(turn.report.hooks) :]) / 1000

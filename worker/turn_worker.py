@@ -1,0 +1,147 @@
+"""An RQ worker that keeps its jails between jobs, and outlasts Redis being down."""
+
+import os
+import socket
+import time
+from contextlib import suppress
+from threading import Event, Thread
+from typing import Any
+
+import structlog
+from rq import Queue, SimpleWorker
+from rq.exceptions import NoSuchJobError
+from rq.job import Job
+from rq.serializers import JSONSerializer
+
+from game.refusals import NotFound
+from game.reports import TurnError
+from sandbox.calls import Runner
+from store import dispatch, names, progress, queue, turns
+from store.database import Database, RedisError
+from store.queue import Ticket, TurnJob
+from store.sweep import SWEEP_SECONDS, sweep
+from worker import jobs
+from worker.doorbell import Doorbell
+
+MAX_ATTEMPTS = 8
+OUTAGE_PAUSE_SECONDS = 0.5
+_LOST = TurnError(code="worker_lost", message="Every worker that took this turn lost it.")
+_BROKEN = TurnError(code="internal_error", message="The server failed. Its log has the cause.")
+log = structlog.get_logger()
+
+
+class TurnWorker(SimpleWorker):
+    """RQ's loop, with our own choice of job and our own lease.
+
+    The turn record is a job's status and result, so RQ's registries, callbacks and webhooks are
+    never used. That saves some ten synced writes a job.
+    """
+
+    def __init__(self, db: Database, runner: Runner) -> None:
+        super().__init__(
+            [queue.open_queue(db)],
+            name=names.new_id(),
+            connection=db.redis,
+            job_class=TurnJob,
+            serializer=JSONSerializer,
+        )
+        self._db = db
+        self._runner = runner
+        self._doorbell = Doorbell(db)
+        self._record = dispatch.WorkerRecord(
+            name=self.name, host=socket.gethostname(), pid=os.getpid(), started_at=db.now()
+        )
+        self._attempt = 0
+        self._last_was_slow = False
+        self._stopped = Event()
+        self._keeper = Thread(target=self._keep_lease, daemon=True)
+
+    def bootstrap(self, *_: Any, **__: Any) -> None:
+        self.register_birth()
+        dispatch.renew_lease(self._db, self._record)
+        self._keeper.start()
+        log.info("worker started", worker=self.name)
+
+    def teardown(self) -> None:
+        self._stopped.set()
+        self._keeper.join()
+        self._doorbell.close()
+        with suppress(RedisError):
+            dispatch.give_up_lease(self._db, self.name)
+            self.register_death()
+        log.info("worker stopped", worker=self.name)
+
+    def request_stop(self, signum: int, frame: object) -> None:
+        """The job in hand is finished first."""
+        self._stop_requested = True
+
+    def dequeue_job_and_maintain_ttl(
+        self, timeout: int | None, max_idle_time: int | None = None
+    ) -> tuple[Job, Queue] | None:
+        while not self._stop_requested:
+            try:
+                if job := self._next_job():
+                    return job, self.queues[0]
+            except RedisError as error:
+                log.warning("redis unavailable", cause=str(error))
+                time.sleep(2 * OUTAGE_PAUSE_SECONDS)
+        return None
+
+    def execute_job(self, job: Job, queue: Queue) -> None:
+        turn_id = Ticket.read(job.id).turn_id
+        try:
+            self._run(job, turn_id)
+        except RedisError as error:
+            # The job is still ours, and comes back when we next ask for one.
+            log.warning("redis unavailable", turn_id=turn_id, cause=str(error))
+            time.sleep(OUTAGE_PAUSE_SECONDS)
+        self._record = self._record.but(jobs_done=self._record.jobs_done + 1)
+
+    def check_for_suspension(self, burst: bool) -> None:
+        """`dispatch.choose` looks for RQ's mark of a pause."""
+
+    def run_maintenance_tasks(self) -> None:
+        """RQ's registries are empty."""
+
+    def heartbeat(self, *_: Any, **__: Any) -> None:
+        """`_keep_lease` beats instead, also while a job runs."""
+
+    def _next_job(self) -> Job | None:
+        self._doorbell.reset()
+        chosen = dispatch.choose(self._db, self.name, last_was_slow=self._last_was_slow)
+        self._last_was_slow = False
+        if isinstance(chosen, float):
+            self._doorbell.wait(min(chosen, OUTAGE_PAUSE_SECONDS))
+            return None
+        self._attempt = chosen.attempt
+        try:
+            return TurnJob.fetch(chosen.job_id, self._db.redis)
+        except NoSuchJobError:
+            queue.withdraw(self._db.redis, chosen.job_id)
+            return None
+
+    def _run(self, job: Job, turn_id: str) -> None:
+        turn = turns.find(self._db, turn_id)
+        if turn is None or turn.job != job.id:
+            queue.withdraw(self._db.redis, job.id)
+            return
+        if self._attempt > MAX_ATTEMPTS:
+            progress.fail(self._db, turn_id, _LOST)
+            return
+        try:
+            cpu_seconds = jobs.run(self._db, self._runner, self.name, job.func_name or "", turn)
+            self._last_was_slow = cpu_seconds >= self._db.settings.slow_job_seconds
+        except RedisError:
+            raise
+        except Exception as error:
+            if not isinstance(error, NotFound):  # Else it was deleted under us.
+                log.exception("job failed", turn_id=turn_id)
+            progress.fail(self._db, turn_id, _BROKEN)
+
+    def _keep_lease(self) -> None:
+        while not self._stopped.wait(min(SWEEP_SECONDS, self._db.settings.lease_seconds / 4)):
+            with suppress(RedisError), self._db.redis.pipeline() as pipe:
+                dispatch.renew_lease(self._db, self._record)
+                super().heartbeat(pipeline=pipe)
+                pipe.execute()
+                sweep(self._db)
