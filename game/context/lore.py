@@ -3,23 +3,26 @@
 from collections.abc import Sequence
 
 from game.adventure import Action
+from game.context.mentions import last_mentions
 from game.context.parts import Part
 from game.entries import Entries
 from game.text import units
 
 SCANNED_ACTIONS = 4
+MAX_SCANNED_CHARS = 400_000
 
 
 def triggered_lore(entries: Entries, story: Sequence[Action], room: int) -> list[Part]:
     """In the entries' own order. Where not all fit, those mentioned last are chosen."""
-    recent = _recent_text(story).casefold()
-    mentions = {
-        at: last
+    keys = {key for entry in entries for key in entry.triggers}
+    mentions = last_mentions(keys, _recent_text(story).casefold())
+    ranks = {
+        at: max(mentions.get(key, 0) for key in entry.triggers)
         for at, entry in enumerate(entries)
-        if (last := max((_last_mention(key, recent) for key in entry.triggers), default=-1)) >= 0
+        if not mentions.keys().isdisjoint(entry.triggers)
     }
     chosen = {}
-    for at in sorted(mentions, key=lambda at: -mentions[at]):
+    for at in sorted(ranks, key=lambda at: -ranks[at]):
         fields = entries[at].fields
         text = fields.get("entry")
         if isinstance(text, str) and text and (cost := units(text) + len("\n\n")) <= room:
@@ -30,20 +33,9 @@ def triggered_lore(entries: Entries, story: Sequence[Action], room: int) -> list
 
 def _recent_text(story: Sequence[Action]) -> str:
     """The last few actions. Mods' lines among them are scanned, and push none of them out."""
-    told = [at for at, action in enumerate(story) if action.type != "event"]
-    start = told[-SCANNED_ACTIONS] if len(told) >= SCANNED_ACTIONS else 0
-    return "".join(action.gap + action.text for action in story[start:])
-
-
-def _last_mention(key: str, text: str) -> int:
-    """A space at either end of a key stands for the edge of a word, so " Al " skips "also"."""
-    word = key.strip()
-    at = text.rfind(word)
-    while at >= 0:
-        end = at + len(word)
-        joined_before = key[0].isspace() and text[max(at - 1, 0) : at].isalnum()
-        joined_after = key[-1].isspace() and text[end : end + 1].isalnum()
-        if not joined_before and not joined_after:
+    texts, told = [], 0
+    for action in reversed(story):
+        texts.append(action.gap + action.text)
+        if (told := told + (action.type != "event")) == SCANNED_ACTIONS:
             break
-        at = text.rfind(word, 0, end - 1)
-    return at
+    return "".join(reversed(texts))[-MAX_SCANNED_CHARS:]
