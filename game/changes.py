@@ -72,9 +72,6 @@ class Change(Value):
         standing = adventure.standing
         states = standing.states | {name: after for name, (_, after) in self.states.items()}
         fields = {name: after for name, (_, after) in self.fields.items()}
-        if "next_entry_id" in fields and standing.next_entry_id != self.fields["next_entry_id"][0]:
-            # A player has added an entry since, and its id must not be given out again.
-            fields["next_entry_id"] = max(standing.next_entry_id, fields["next_entry_id"])
         kept = max(len(adventure.story) - len(self.removed), 0)
         return Adventure(
             standing.but(**fields, states={k: v for k, v in states.items() if v is not None}),
@@ -126,8 +123,10 @@ def _reordering(before: list[str], after: list[str]) -> Reordering:
 
 
 def _shared_start(one: Sequence[T], other: Sequence[T]) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((at for at, (a, b) in pairs if a is not b and a != b), min(len(one), len(other)))
+    shorter = min(len(one), len(other))
+    if one[:shorter] == other[:shorter]:  # The usual case, and far quicker than the search.
+        return shorter
+    return next(at for at in range(shorter) if one[at] is not other[at] and one[at] != other[at])
 
 
 def _swapped(pairs: Mapping[str, tuple[T, T]]) -> dict[str, tuple[T, T]]:

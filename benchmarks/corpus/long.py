@@ -3,7 +3,7 @@
 import random
 import time
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
 from benchmarks.corpus.short import Broke, play
@@ -47,8 +47,12 @@ def play_on(session: Session, turns: int) -> str:
             after = session.adventure
             session.undo()
             counts["undos"] += 1
-            rewinds = session.game.revision.scenario.rewind
-            if session.adventure.story != before.story or (rewinds and session.adventure != before):
+            if session.game.revision.scenario.rewind:
+                expected = before.but(next_entry_id=after.standing.next_entry_id)
+            else:
+                expected = replace(after, story=before.story)
+                expected = expected.but(action_count=before.standing.action_count)
+            if session.adventure != expected:
                 raise Broke(f"undo did not take back turn {len(costs)}")
             if retryable := retryable and chance.random() < 0.5:
                 session.redo()
