@@ -68,6 +68,7 @@ class Adventure:
 
 def begin_adventure(scenario: Scenario, seed: int, answers: Mapping[str, str]) -> Adventure:
     fill = Placeholders(answers).fill
+    fill(scenario.prompt)  # Answers too long for the opening are refused now, not at the start.
     entries = tuple(
         new_entry({k: fill(v) if isinstance(v, str) else v for k, v in fields.items()}, number)
         for number, fields in enumerate(scenario.world_entries, start=1)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from game.refusals import require_within
+from game.refusals import Invalid, require_within
 from game.values import to_json
 from sandbox.settings import SandboxSettings
 
@@ -23,7 +23,10 @@ class WorldEntry:
 
     @classmethod
     def of(cls, fields: Mapping[str, Any]) -> "WorldEntry":
-        return cls(fields["id"], to_json(fields))
+        try:
+            return cls(fields["id"], to_json(fields))
+        except (ValueError, RecursionError) as error:
+            raise Invalid("invalid_entry", f"A world entry cannot be saved: {error}.") from None
 
     @property
     def fields(self) -> dict[str, Any]:
@@ -78,11 +81,15 @@ def adopt(texts: Sequence[str], known: Entries, next_id: int) -> tuple[Entries, 
 
 
 def require_room_for(entries: Entries, limits: SandboxSettings) -> None:
+    require_size_of(entries, limits)
+    for entry in entries:
+        require_shallow("A world entry", entry.text, limits)
+
+
+def require_size_of(entries: Entries, limits: SandboxSettings) -> None:
     require_within("World entries", len(entries), limits.max_entries, "entries")
     size = sum(len(entry.text) for entry in entries)
     require_within("World entries", size, limits.max_entries_bytes, "bytes")
-    for entry in entries:
-        require_shallow("A world entry", entry.text, limits)
 
 
 def require_shallow(what: str, text: str, limits: SandboxSettings) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from game.adventure import HISTORY_LENGTH, Action, Adventure
-from game.entries import adopt
+from game.entries import adopt, require_size_of
 from game.mods.effects import event_of
 from game.mods.events import LineEvent
 from game.mods.registry import Mods
@@ -101,9 +101,13 @@ class Play:
 
     def _keep(self, name: str, call: HookCall, done: Completed, longest: int) -> Completed | Failed:
         """Take over what the hook changed, unless the game's own rules refuse some of it."""
+        entries, next_id = self.adventure.entries, done.next_entry_id
         try:
             if call.hook != "context":  # The context is cut to length instead.
                 require_within("The text it returned", len(done.text or ""), longest)
+            if done.entries != call.entries:
+                entries, next_id = adopt(done.entries, entries, next_id)
+                require_size_of(entries, self.game.settings)  # With the fields they were given.
         except Refusal as refusal:
             return Failed("size_limit", refusal.message)
         for mod_call in done.mod_calls:
@@ -112,9 +116,6 @@ class Play:
             except Refusal as refusal:
                 message = f"mod.{mod_call.function}: {refusal.message}"
                 return Failed("script_error", message, mod_call.place)
-        entries, next_id = self.adventure.entries, done.next_entry_id
-        if done.entries != call.entries:
-            entries, next_id = adopt(done.entries, entries, next_id)
         self.adventure = replace(self.adventure, entries=entries).but(
             states=self.adventure.standing.states | {name: done.state},
             quests=done.quests,

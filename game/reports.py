@@ -86,6 +86,8 @@ class Report(Value):
     parts: tuple[Part, ...] = ()
     """The context as it was built, before the context hook."""
     context_change: float | None = None
+    latest_line: str = ""
+    """The end of what the player or a mod has just put to the narrator, if anything."""
 
     @property
     def ended(self) -> bool:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from game.adventure import Action, Adventure
 from game.changes import Change
-from game.context.building import build_context
+from game.context.building import build_context, left_out
 from game.context.edit_rule import judge_edit
 from game.hooks import Game, Play, ScriptFault
 from game.mods.actions import on_offer, take
@@ -20,11 +20,14 @@ from game.mods.registry import Mods, Registration
 from game.mods.requests import speaker_cue
 from game.moves import Order, input_text
 from game.narrators.interface import Prompt, Reply
-from game.reports import Report, Status
+from game.refusals import Refusal
+from game.reports import Report, Status, TurnError
 from game.signals import combined_signals
 from game.steps import Step, follow
 from game.values import Value
 from sandbox.calls import ModCall
+
+LATEST_LINE_CHARS = 1000
 
 
 class Setting(Value):
@@ -74,6 +77,8 @@ def prepare(game: Game, adventure: Adventure, setting: Setting) -> Progress:
             return _end(play, "stopped", setting, adventure, opened, count_seen)
     except ScriptFault as fault:
         return Progress(play.report.failing(fault.error))
+    except Refusal as refusal:  # A new revision's opening may outgrow the player's answers.
+        return Progress(play.report.failing(TurnError(code=refusal.code, message=refusal.message)))
 
     scenario, order = game.revision.scenario, setting.order
     offered = on_offer(scenario.actions, play.mods, order.move.speaker, order.time)
@@ -85,13 +90,22 @@ def prepare(game: Game, adventure: Adventure, setting: Setting) -> Progress:
         registrations=play.registrations,
         script_lines=play.script_lines,
     )
-    report = _reported(play, "awaiting_model").but(actions=tuple(it.offer for it in offered))
+    first = setting.retried
+    asked = (first.opening, first.lines) if first else (draft.opening, setting.mods.lines)
+    report = _reported(play, "awaiting_model").but(
+        actions=tuple(it.offer for it in offered), latest_line=_latest_line(*asked)
+    )
     return Progress(report, draft)
 
 
 def prompt_for(order: Order, report: Report) -> Prompt:
-    context, speaker = report.context or "", order.move.speaker
-    return Prompt(context=context, speaker=speaker, actions=report.actions, seed=order.seed)
+    return Prompt(
+        context=report.context or "",
+        speaker=order.move.speaker,
+        actions=report.actions,
+        seed=order.seed,
+        latest_line=report.latest_line,
+    )
 
 
 def finish(
@@ -155,12 +169,20 @@ def _count_seen(game: Game, before: Adventure, opened: Adventure, setting: Setti
     return opened.standing.action_count + 1 if before.standing.started else 0
 
 
+def _latest_line(opening: Change, mod_lines: tuple[str, ...]) -> str:
+    """The player's action, else the last line from a mod. What scripts add is neither."""
+    for action in opening.added:
+        if action.type != "event":
+            return "" if action.type == "start" else action.text[-LATEST_LINE_CHARS:]
+    return mod_lines[-1][-LATEST_LINE_CHARS:] if mod_lines else ""
+
+
 def _make_context(play: Play, count: int) -> bool:
     """Returns whether a script stopped the turn."""
     scenario, move = play.game.revision.scenario, play.order.move
     situation = play.mods.situation(move.speaker)
     built = build_context(scenario, play.adventure, situation, speaker_cue(move))
-    play.report = play.report.but(parts=built.parts)
+    play.report = play.report.but(parts=built.parts).warning(*left_out(situation, built))
     result = play.run_hook("context", built.text, count, built.memory)
     if not result.stop:
         ruling = judge_edit(

@@ -7,6 +7,7 @@ from game.adventure import Action, Adventure
 from game.context.layouts import LAYOUTS, Context, Material
 from game.context.lore import triggered_lore
 from game.context.parts import Part
+from game.reports import TurnWarning
 from game.scenario import Scenario
 from game.signals import combined_signals
 from game.text import head, tail, units
@@ -48,6 +49,19 @@ def build_context(
         material = _shorter(material, excess, reserved)
         context = lay_out(material)
     return context
+
+
+def left_out(situation: Sequence[Part], context: Context) -> list[TurnWarning]:
+    """A warning if some of what mods have to say found no room."""
+    included = set(context.parts)
+    missing = [part.label for part in situation if part not in included]
+    if not missing:
+        return []
+    message = (
+        f"{len(missing)} of the mods' contexts did not fit into their {MOD_SHARE:.0%} of "
+        f"max_chars, starting with {missing[0]!r}. Shorten them, or raise max_chars."
+    )
+    return [TurnWarning(code="mod_context_left_out", message=message)]
 
 
 def _shorter(material: Material, excess: int, reserved: int) -> Material:

@@ -17,7 +17,8 @@ SCRIPT_NAME = re.compile(
 )
 CARDS_NAME = re.compile(r"cards?|world.?(info|entries)|lore", re.IGNORECASE)
 COMPANION = re.compile(
-    r"(^|/)((readme|licen[cs]e|changelog)[^/]*|[jt]sconfig\.json|package(-lock)?\.json)$|\.d\.ts$",
+    r"(^|/)((readme|licen[cs]e|changelog)[^/]*|([jt]s|pyright)config\.json)$"
+    r"|(^|/)package(-lock)?\.json$|\.(d\.ts|pyi)$",
     re.IGNORECASE,
 )
 

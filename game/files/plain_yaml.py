@@ -12,7 +12,7 @@ import yaml
 from game.files.messages import BadFile, quoted
 from game.refusals import require_within
 
-MAX_BYTES = 1024 * 1024
+MAX_BYTES = 4 * 1024 * 1024  # Room for an export whose four long texts are all at their limit.
 MAX_NODES = 20_000
 SCALARS = {
     "null": r"~|null|Null|NULL|",
@@ -40,7 +40,7 @@ def dump(value: object) -> bytes:
 
 
 class _Loader(yaml.SafeLoader):
-    yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
+    yaml_implicit_resolvers: dict[Any, Any] = {}
     nodes = 0
 
     def compose_node(self, parent: Any, index: Any) -> yaml.Node:

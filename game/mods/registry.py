@@ -4,6 +4,7 @@ It follows the game's clock, not the story: it changes while turns are in flight
 its contexts, actions and cooldowns alone.
 """
 
+import math
 from collections.abc import Iterable
 from typing import Annotated, TypeVar
 
@@ -127,8 +128,11 @@ class Mods(Value):
         return self.but(uses=put(self.uses, use))
 
     def hearing(self, speaker: str | None, now: float) -> "Mods":
-        actor = self.actor(speaker)
-        return self.but(actors=put(self.actors, actor.but(spoke_at=now))) if actor else self
+        if (actor := self.actor(speaker)) is None:
+            return self
+        # Speakers keep their order even on a test's clock, which stands still.
+        after_all = math.nextafter(max(it.spoke_at for it in self.actors), math.inf)
+        return self.but(actors=put(self.actors, actor.but(spoke_at=max(now, after_all))))
 
     def situation(self, speaker: str | None) -> list[Part]:
         """What goes into the context of a turn with this speaker, oldest first."""

@@ -2,22 +2,32 @@
 
 import asyncio
 import json
-from collections import defaultdict
 from typing import Any
 
+import httpx2
 import openai
 import structlog
+from openai.types.chat import ChatCompletion
 
 from game.narrators import tools
+from game.narrators.answer import Answer
 from game.narrators.interface import ModelError, OnWords, Prompt, Reply
 from game.narrators.settings import NarratorSettings
-from game.values import to_json
+from game.reports import TurnWarning
 
 INSTRUCTIONS = (
     "You narrate an interactive story. Continue it from where it stops, in the same voice and "
     "tense, with one short paragraph. A line that starts with > is the player's action: tell what "
     "comes of it. Text in square brackets guides you and is not part of the story."
 )
+TOOLS_HINT = " If the model cannot call tools, set TALEHOST_MODEL_TOOLS=false."
+SAID_NOTHING = TurnWarning(
+    code="model_said_nothing",
+    message="The model answered with no text. It may have declined, or spent all of "
+    "TALEHOST_MODEL_MAX_TOKENS on reasoning.",
+)
+# The client does not validate what it receives, so a wrong shape fails where it is first used.
+MALFORMED = (openai.APIError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 log = structlog.get_logger()
 
 
@@ -42,28 +52,24 @@ class ChatModel:
             async with asyncio.timeout(
                 settings.model_timeout_seconds * (settings.model_retries + 1)
             ):
-                if on_words and not by_text:
-                    text, calls = await self._stream(request, on_words)
-                else:
-                    text, calls = await self._complete(request)
-            self._require_within_limit(len(text) + sum(len(call.arguments) for call in calls))
-        except (TimeoutError, openai.APITimeoutError):
+                answer = await self._ask(request, None if by_text else on_words)
+        except (TimeoutError, openai.APITimeoutError, httpx2.TimeoutException):
             raise ModelError("The model did not answer in time.") from None
         except openai.APIStatusError as error:
             # The body may quote the key, so only the operator's log has it.
             log.warning("model refused", status=error.status_code, answer=error.message[:500])
-            raise ModelError(f"The model's server answered {error.status_code}.") from None
-        except openai.APIConnectionError:
-            raise ModelError("The model's server could not be reached.") from None
-        except (openai.APIError, AttributeError, LookupError, TypeError, ValueError) as error:
+            hint = TOOLS_HINT if "tools" in request and "tool" in error.message.lower() else ""
+            raise ModelError(f"The model's server answered {error.status_code}.{hint}") from None
+        except (openai.APIConnectionError, httpx2.RequestError):
+            raise ModelError("The connection to the model's server failed.") from None
+        except MALFORMED as error:
             log.warning("model answer unusable", cause=repr(error)[:500])
             raise ModelError("The model's answer was not a chat completion.") from None
-        reply = (
-            tools.read_action_lines(text)
-            if by_text
-            else tools.read_calls(text, calls, prompt.actions)
-        )
-        return reply.but(trimmed=True)
+        if not (answer.text or answer.calls):
+            return Reply(text="", warnings=(SAID_NOTHING,))
+        if by_text:
+            return tools.read_action_lines(answer.text).but(trimmed=True)
+        return tools.read_calls(answer.text, answer.calls, prompt.actions).but(trimmed=True)
 
     async def close(self) -> None:
         await self._client.close()
@@ -87,46 +93,25 @@ class ChatModel:
             request["tools"] = tools.as_tools(prompt.actions)
         return {name: _well_formed(value) for name, value in request.items()}
 
-    async def _complete(self, request: dict[str, Any]) -> tuple[str, list[tools.ToolCall]]:
-        message = (await self._client.chat.completions.create(**request)).choices[0].message
-        functions = [call.function for call in message.tool_calls or () if call.type != "custom"]
-        calls = [tools.ToolCall(_text(it.name), _arguments(it.arguments)) for it in functions]
-        return _text(message.content), calls
-
-    async def _stream(
-        self, request: dict[str, Any], on_words: OnWords
-    ) -> tuple[str, list[tools.ToolCall]]:
-        text, finished = "", False
-        calls: defaultdict[int, tools.ToolCall] = defaultdict(tools.ToolCall)
-        async with await self._client.chat.completions.create(**request, stream=True) as stream:
-            async for chunk in stream:
-                for choice in chunk.choices[:1]:
-                    finished = finished or choice.finish_reason is not None
-                    if words := _text(choice.delta.content):
-                        text += words
-                        self._require_within_limit(len(text))
+    async def _ask(self, request: dict[str, Any], on_words: OnWords | None) -> Answer:
+        answer = Answer(self._settings.max_text_chars)
+        create = self._client.chat.completions.create
+        if on_words is None:
+            answer.add_completion(await create(**request))
+            return answer
+        async with await create(**request, stream=True) as stream:
+            # Some servers answer in one piece even when they are asked for a stream.
+            if stream.response.headers.get("content-type", "").startswith("application/json"):
+                whole = json.loads(await stream.response.aread())
+                answer.add_completion(ChatCompletion.construct(**whole))
+                await on_words(answer.text)
+            else:
+                async for chunk in stream:
+                    if words := answer.add_chunk(chunk):
                         await on_words(words)
-                    for call in choice.delta.tool_calls or ():
-                        calls[call.index].name += _text(call.function.name)
-                        calls[call.index].arguments += _arguments(call.function.arguments)
-        if not finished:
+        if not answer.finished:
             raise ModelError("The model's answer broke off.")
-        return text, list(calls.values())
-
-    def _require_within_limit(self, length: int) -> None:
-        if length > (limit := self._settings.max_text_chars):
-            raise ModelError(f"The model wrote {length:,} characters; the limit is {limit:,}.")
-
-
-def _text(value: object) -> str:
-    if not isinstance(value, str | None):
-        raise TypeError(f"expected text, found {type(value).__name__}")
-    return value or ""
-
-
-def _arguments(value: object) -> str:
-    """Some servers send the arguments as an object instead of as JSON text."""
-    return _text(value) if isinstance(value, str | None) else to_json(value)
+        return answer
 
 
 def _well_formed(value: Any) -> Any:

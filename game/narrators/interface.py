@@ -14,6 +14,8 @@ class Prompt(Value):
     speaker: str | None = None
     actions: tuple[Offer, ...] = ()
     seed: int = 0
+    latest_line: str = ""
+    """What the player or a mod has just said or done, if anything."""
 
 
 class Choice(Value):

@@ -19,7 +19,7 @@ class NarratorSettings(GameSettings):
     model: str = "default"
     model_key: SecretStr | None = None
     model_timeout_seconds: PositiveFloat = 60
-    """For one attempt, from the request to the last word."""
+    """For one attempt. All attempts together end within this times their number."""
     model_retries: NonNegativeInt = 2
     model_max_tokens: PositiveInt = 300
     model_temperature: NonNegativeFloat = 0.9

@@ -7,7 +7,6 @@ from game.narrators.interface import Choice, OnWords, Prompt, Reply
 from game.reports import Offer
 
 LABEL = "[Stand-in narrator]"
-RECENT_CHARS = 300
 _WORD_IN_NAME = re.compile(r"[A-Z]?[a-z]{3,}")
 _HAPPENINGS = (
     "The wind shifts, and brings a smell of woodsmoke.",
@@ -52,20 +51,26 @@ def improvise(prompt: Prompt) -> Reply:
         text = f'{prompt.speaker} says, "{chance.choice(_SAYINGS)}"'
     else:
         text = f"{chance.choice(_HAPPENINGS)} {chance.choice(_AFTERTHOUGHTS)}"
-    recent = prompt.context[-RECENT_CHARS:].casefold()
-    return Reply(text=f"{LABEL} {text}", choices=_choose(prompt.actions, recent), trimmed=True)
+    choices = _choose(prompt.actions, prompt.latest_line.casefold())
+    return Reply(text=f"{LABEL} {text}", choices=choices, trimmed=True)
 
 
-def _choose(offers: tuple[Offer, ...], recent: str) -> tuple[Choice, ...]:
-    """The action mentioned last: by its name, a word of its name, or one of its targets."""
+def _choose(offers: tuple[Offer, ...], line: str) -> tuple[Choice, ...]:
+    """The action that the line mentions: by its name, else a word of it, else a target."""
 
-    def last_mention(*words: str) -> int:
-        return max(recent.rfind(word.casefold()) for word in words)
+    def mentioned(*cues: str) -> list[str]:
+        return [cue for cue in cues if _has_word(line, cue.casefold())]
 
-    def cues(offer: Offer) -> tuple[str, ...]:
-        return offer.name, *_WORD_IN_NAME.findall(offer.name), *offer.targets
+    def fit(offer: Offer) -> tuple[int, ...]:
+        kinds = [offer.name], _WORD_IN_NAME.findall(offer.name), offer.targets
+        return tuple(len(mentioned(*cues)) for cues in kinds)
 
-    offer = max(offers, key=lambda it: last_mention(*cues(it)), default=None)
-    if offer is None or last_mention(*cues(offer)) < 0:
+    offer = max(offers, key=fit, default=None)
+    if offer is None or not any(fit(offer)):
         return ()
-    return (Choice(name=offer.name, target=max(offer.targets, key=last_mention, default="")),)
+    target, *_ = (*mentioned(*offer.targets), *offer.targets, "")
+    return (Choice(name=offer.name, target=target),)
+
+
+def _has_word(line: str, word: str) -> bool:
+    return word in line and re.search(rf"(?<!\w){re.escape(word)}(?!\w)", line) is not None

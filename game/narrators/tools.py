@@ -34,7 +34,7 @@ def as_tools(offers: Sequence[Offer]) -> list[ChatCompletionFunctionToolParam]:
 def read_calls(text: str, calls: Iterable[ToolCall], offers: Sequence[Offer]) -> Reply:
     known = _by_tool_name(offers)
     choices, warnings = [], []
-    for call in list(calls)[:MAX_CALLS]:
+    for call in calls:
         name = known[call.name].name if call.name in known else call.name
         if (target := _target(call.arguments)) is None:
             message = f"The model's arguments for {name[:100]!r} made no sense, so it was dropped."
