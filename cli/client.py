@@ -24,7 +24,7 @@ class Client:
         self._headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
 
     def request(self, method: str, path: str, body: object = None) -> Any:
-        """The answer's JSON. A problem is raised as a `Refusal`, or from 500 up as `Unavailable`."""
+        """The answer's JSON. A problem is a `Refusal`, or from status 500 up `Unavailable`."""
         content = None if body is None else to_json(body)
         try:
             answer = httpx.request(
@@ -50,9 +50,9 @@ class Client:
                 return document
             case {"code": str(), "detail": str(detail)} if answer.is_server_error:
                 raise Unavailable(detail)
-            case {"code": str(code), "detail": str(detail), **details}:
+            case {"code": str(code), "detail": str(detail)}:
                 refusal = Refusal(code, detail)
-                refusal.details = details
+                refusal.details = document
                 raise refusal
         status = f"{answer.status_code} {answer.reason_phrase}"
         moved = (

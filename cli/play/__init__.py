@@ -1,0 +1,1 @@
+"""`talehost play`: an adventure in the terminal."""

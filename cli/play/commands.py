@@ -1,0 +1,106 @@
+"""Our own commands, and how a line is told from one.
+
+They start with a full stop, as in Node's and SQLite's shells, because published scripts have
+taken / : # ! @ and {. A line that only looks like one goes to the scripts.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rich.table import Table as Grid
+
+from cli.play import editing, looking, modding, moving
+from cli.play.table import Table
+from cli.terminal import draw, show, styled
+from game.refusals import Invalid
+
+
+@dataclass(frozen=True)
+class Command:
+    usage: str
+    """Its name, then its arguments. Those in brackets may be left out."""
+    summary: str
+    run: Callable[[Table, str], None]
+
+    @property
+    def name(self) -> str:
+        return self.usage.split()[0]
+
+    def accepts(self, argument: str) -> bool:
+        wanted = self.usage.partition(" ")[2]
+        return wanted.startswith("[") or bool(wanted) == bool(argument)
+
+
+def _help(_table: Table, _argument: str) -> None:
+    grid = Grid.grid(padding=(0, 2))
+    for heading, commands in GROUPS.items():
+        grid.add_row(styled(heading, "bold"))
+        for command in commands:
+            grid.add_row(styled(f"  {command.usage}", "cyan"), styled(command.summary))
+    draw(grid)
+    show("\nA plain line is a Do, and an empty one a Continue.", style="dim")
+    show("In an edit, \\n is a line break, and - is no text at all.", style="dim")
+
+
+def _quit(_table: Table, _argument: str) -> None:
+    raise EOFError
+
+
+GROUPS = {
+    "Play": (
+        Command(".do TEXT", "Do it, even if it looks like a command", moving.move("do")),
+        Command(".say TEXT", "Say it", moving.move("say")),
+        Command(".story TEXT", "Write it into the story", moving.move("story")),
+        Command(".continue", "Let the narrator go on", moving.move("continue")),
+        Command(".retry", "Have the last output written again", moving.move("retry")),
+        Command(".undo", "Take back the last turn", moving.undo),
+        Command(".redo", "Bring it back", moving.redo),
+        Command(".reload", "Read the scripts again, and keep the adventure", moving.reload),
+    ),
+    "Look": (
+        Command(".context", "What the model was given, by source", looking.context),
+        Command(".logs", "The last turn's hooks and their logs", looking.logs),
+        Command(".state", "Each script set's state", looking.state),
+        Command(".entries [TEXT]", "The world entries, or those with the text", looking.entries),
+        Command(".history", "The story so far", looking.history),
+    ),
+    "Show or edit": (
+        Command(".memory [TEXT]", "The memory", editing.memory),
+        Command(".note [TEXT]", "The author's note", editing.note),
+        Command(".output [TEXT]", "The last output", editing.output),
+        Command(".entry ID [FIELD [TEXT]]", "A world entry, or one of its fields", editing.entry),
+        Command(".edit WHAT", "Open memory, note, output or ID [FIELD] in $EDITOR", editing.edit),
+        Command(".add KEYS = TEXT", "Add a world entry", editing.add),
+        Command(".remove ID", "Remove one", editing.remove),
+    ),
+    "Mods": (
+        Command(
+            ".speaker [NAME]", "Who answers from now on; no name: the narrator", modding.speaker
+        ),
+        Command(".mod EVENT ARGS", "Send an event, with [a, list] or {named: args}", modding.send),
+        Command(
+            ".actor NAME [{...}]",
+            "Describe an NPC: {factions: [..], description: ..}",
+            modding.actor,
+        ),
+        Command(".mods", "What is registered, and for how long", modding.listing),
+        Command(".wait SECONDS", "Wind the clock forward", modding.wait),
+    ),
+    "Other": (
+        Command(".help", "This list", _help),
+        Command(".quit", "Leave, as Ctrl-D does", _quit),
+    ),
+}
+COMMANDS = {command.name: command for group in GROUPS.values() for command in group}
+
+
+def obey(table: Table, line: str) -> None:
+    name, argument = editing.first_word(line)
+    if command := COMMANDS.get(name.lower()):
+        if not command.accepts(argument):
+            raise Invalid("usage", f"It goes like this: {command.usage}")
+        command.run(table, argument)
+        return
+    if name[:1] == "." and name[1:].isalpha():
+        show(f"{name} is not in .help, so it goes to the scripts as a Do.", style="dim")
+    table.move("do" if name else "continue", line.strip())

@@ -1,0 +1,108 @@
+"""The commands that show and change what a player may edit between turns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from cli.play.editor import edit_text
+from cli.play.table import Table
+from cli.reports import as_json
+from cli.terminal import show, styled
+from game import edits
+from game.adventure import Adventure
+from game.playthroughs.spelling import unknown
+from game.refusals import Invalid
+
+
+@dataclass(frozen=True)
+class _Editable:
+    text: str
+    changed_to: Callable[[str], Adventure]
+
+
+def memory(table: Table, text: str) -> None:
+    _show_or_set(table, _editable(table, "memory"), text)
+
+
+def note(table: Table, text: str) -> None:
+    _show_or_set(table, _editable(table, "note"), text)
+
+
+def output(table: Table, text: str) -> None:
+    _show_or_set(table, _editable(table, "output"), text)
+
+
+def entry(table: Table, argument: str) -> None:
+    entry_id, rest = first_word(argument)
+    field, text = first_word(rest)
+    if field:
+        _show_or_set(table, _field(table, entry_id, field), text)
+        return
+    for name, value in edits.find_entry(table.session.adventure, entry_id).fields.items():
+        show(styled(f"{name}: ", "bold"), value if isinstance(value, str) else as_json(value))
+
+
+def edit(table: Table, what: str) -> None:
+    editable = _editable(table, what)
+    _set(table, editable, edit_text(editable.text))
+
+
+def add(table: Table, argument: str) -> None:
+    keys, equals, text = argument.partition("=")
+    if not equals:
+        raise Invalid("usage", "It goes like this: .add goose, bird = The goose never sleeps.")
+    session, fields = table.session, {"keys": keys.strip(), "entry": _typed(text.strip())}
+    session.adventure = edits.add_entry(session.adventure, fields, session.game.settings)
+    show(f"Added world entry {session.adventure.entries[-1].id}.", style="dim")
+
+
+def remove(table: Table, entry_id: str) -> None:
+    table.session.adventure = edits.remove_entry(table.session.adventure, entry_id)
+    show("Removed.", style="dim")
+
+
+def first_word(text: str) -> tuple[str, str]:
+    """And the rest."""
+    first, rest, *_ = [*text.strip().split(maxsplit=1), "", ""]
+    return first, rest
+
+
+def _editable(table: Table, what: str) -> _Editable:
+    adventure, settings = table.session.adventure, table.session.game.settings
+    if what == "memory":
+        text, change = adventure.standing.memory, edits.set_memory
+    elif what == "note":
+        text, change = adventure.standing.authors_note, edits.set_authors_note
+    elif what == "output":
+        outputs = [action.text for action in adventure.story if action.type == "continue"]
+        text, change = "".join(outputs[-1:]), edits.set_last_output
+    else:
+        entry_id, field = first_word(what)
+        return _field(table, entry_id, field or "entry")
+    return _Editable(text, lambda new: change(adventure, new, settings))
+
+
+def _field(table: Table, entry_id: str, name: str) -> _Editable:
+    adventure, settings = table.session.adventure, table.session.game.settings
+    fields = edits.find_entry(adventure, entry_id).fields
+    texts = {key: it for key, it in fields.items() if isinstance(it, str) and key != "id"}
+    if name not in texts:
+        raise Invalid("unknown_field", f"The field {unknown(name, texts)}.")
+    return _Editable(
+        texts[name], lambda new: edits.update_entry(adventure, entry_id, {name: new}, settings)
+    )
+
+
+def _show_or_set(table: Table, editable: _Editable, typed: str) -> None:
+    if typed:
+        _set(table, editable, _typed(typed))
+    else:
+        show(editable.text or styled("(empty)", "dim"))
+
+
+def _set(table: Table, editable: _Editable, text: str) -> None:
+    table.session.adventure = editable.changed_to(text)
+    show("Unchanged." if text == editable.text else "Changed.", style="dim")
+
+
+def _typed(text: str) -> str:
+    return "" if text == "-" else text.replace("\\n", "\n")

@@ -1,0 +1,104 @@
+"""The commands that show what scripts see and leave."""
+
+import json
+
+from rich.highlighter import JSONHighlighter
+from rich.table import Table as Grid
+from rich.text import Text
+
+from cli.play import views
+from cli.play.table import Table
+from cli.reports import as_json
+from cli.terminal import draw, show, styled
+from game.context.parts import Source, attribute
+from game.scenario import MAIN_SET
+from game.text import units
+
+PREVIEW_CHARS = 60
+_COLORS: dict[Source, str] = {
+    "memory": "green",
+    "lore": "yellow",
+    "mod": "magenta",
+    "speaker": "magenta",
+    "authors_note": "blue",
+    "front_memory": "cyan",
+    "script": "red",
+    "layout": "dim",
+}
+
+
+def context(table: Table, _: str) -> None:
+    """Each line of it, beside the sources that it came from."""
+    report = table.last_asked
+    if report.context is None:
+        show("The model was not asked: a script stopped or failed the turn first.", style="dim")
+        return
+    rows: list[tuple[list[Text], Text]] = [([], styled(""))]
+    for part in attribute(report.parts, report.context):
+        color = _COLORS.get(part.source, "")
+        for number, piece in enumerate(part.text.split("\n")):
+            rows += [([], styled(""))] if number else []
+            sources, line = rows[-1]
+            line.append_text(styled(piece, color))
+            label = styled(f"{part.source} {part.label[:24]}".strip(), color)
+            if piece.strip() and part.source != "layout" and label not in sources:
+                sources.append(label)
+    grid = Grid.grid(padding=(0, 2))
+    grid.add_column(justify="right", max_width=24)
+    grid.add_column(overflow="fold")
+    for sources, line in rows:
+        grid.add_row(styled(", ").join(sources), line)
+    draw(grid)
+    scenario = table.scenario
+    show(
+        f"{units(report.context):,} of {scenario.max_chars:,} characters. Scripts changed "
+        f"{report.context_change or 0:.1%}, and may change {scenario.max_context_change:.0%}.",
+        style="dim",
+    )
+    if report.actions:
+        show(f"Actions on offer: {', '.join(it.name for it in report.actions)}", style="dim")
+
+
+def logs(table: Table, _: str) -> None:
+    for run in table.last.hooks:
+        name = run.hook if run.set == MAIN_SET else f"{run.hook} of {run.set}"
+        stopped = ", stop" if run.stop else ""
+        show(styled(name, "bold"), styled(f"  {run.duration_ms:.1f} ms{stopped}", "dim"))
+        for line in run.logs:
+            show("  ", line)
+    if not table.last.hooks:
+        show("No hook ran in the last turn.", style="dim")
+
+
+def state(table: Table, _: str) -> None:
+    scenario, standing = table.scenario, table.session.adventure.standing
+    texts = {it.name: standing.state_of(it.name, scenario.dialect) for it in scenario.script_sets}
+    quests = [("quests", standing.quests)] if standing.quests != "[]" else []
+    for name, text in (*texts.items(), *quests):
+        if len(texts) > 1 or quests:
+            show(name, style="bold")
+        show_json(json.loads(text))
+
+
+def entries(table: Table, wanted: str) -> None:
+    grid = Grid("id", "type", "title", "keys", "entry", box=None, pad_edge=False)
+    for entry in table.session.adventure.entries:
+        fields = entry.fields
+        if any(wanted.casefold() in str(value).casefold() for value in fields.values()):
+            names = ("id", "type", "title", "keys", "entry")
+            grid.add_row(*(styled(_preview(fields.get(name, ""))) for name in names))
+    draw(grid if grid.row_count else styled("There are no such world entries.", "dim"))
+
+
+def history(table: Table, _: str) -> None:
+    for action in table.session.adventure.story:
+        views.show_action(action)
+
+
+def show_json(value: object) -> None:
+    show(JSONHighlighter()(styled(as_json(value, indent=2))))
+
+
+def _preview(value: object) -> str:
+    text = " ".join(str(value)[: 2 * PREVIEW_CHARS].split())
+    return text if len(text) <= PREVIEW_CHARS else f"{text[: PREVIEW_CHARS - 3]}..."

@@ -1,0 +1,101 @@
+"""Sets an adventure up, then reads and obeys lines until they end."""
+
+import asyncio
+import secrets
+import sys
+from contextlib import suppress
+
+from cli.play.commands import COMMANDS, obey
+from cli.play.lines import Lines
+from cli.play.table import Clock, Table
+from cli.scenarios import Recipe, open_sandbox
+from cli.terminal import out, show, show_refusal, styled, warn
+from game.adventure import questions
+from game.mods.events import EVENTS
+from game.narrators.interface import Narrator
+from game.narrators.settings import NarratorSettings, open_narrator
+from game.refusals import Invalid, Refusal
+from game.revision import Revision, admit_scenario
+from game.scenario import Scenario
+from game.session import Session
+
+
+def play_scenario(recipe: Recipe, seed: int | None, answers: list[str], show_logs: bool) -> bool:
+    """Returns false if lines came from a pipe and one of them failed."""
+    settings = NarratorSettings()
+    scenario = recipe.read(settings)
+    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    lines, clock = Lines([*COMMANDS, *EVENTS]), Clock()
+    with open_sandbox(settings) as sandbox, asyncio.Runner() as loop:
+        revision = admit_scenario(scenario, sandbox, settings)
+        narrator = _open_narrator(settings)
+        try:
+            _greet(revision, seed, settings)
+            placeholders = _ask(scenario, answers, lines)
+            session = Session(
+                revision, sandbox, settings, seed=seed, placeholders=placeholders, clock=clock
+            )
+            table = Table(recipe, session, clock, narrator, loop, show_logs)
+            _converse(table, lines)
+        except EOFError:  # At a question.
+            return True
+        finally:
+            loop.run(narrator.close())
+    return lines.interactive or table.faultless
+
+
+def _converse(table: Table, lines: Lines) -> None:
+    table.move("start")
+    if not table.started:
+        if not lines.interactive:
+            return
+        show("Mend the scripts, then .reload begins the story.", style="dim")
+    with suppress(EOFError):
+        while True:
+            try:
+                show()
+                obey(table, lines.read(f"{table.speaker or ''}> "))
+            except Refusal as refusal:
+                show_refusal(refusal, out)
+                table.faultless = False
+            except KeyboardInterrupt:
+                if not lines.interactive:
+                    raise
+                show("\nInterrupted. Ctrl-D or .quit leaves.", style="dim")
+    if lines.interactive:
+        show()
+
+
+def _greet(revision: Revision, seed: int, settings: NarratorSettings) -> None:
+    scenario = revision.scenario
+    engines = dict.fromkeys(build.engine for build in revision.builds.values())
+    model = settings.model if settings.model_url else "a stand-in (see TALEHOST_MODEL_URL)"
+    facts = f"{scenario.dialect}, {' and '.join(engines)}, seed {seed}"
+    show(styled(scenario.name, "bold"), styled(f"  {facts}", "dim"))
+    show(f"The narrator is {model}.", style="dim")
+    show("A plain line is a Do, and an empty one a Continue. .help lists the rest.\n", style="dim")
+
+
+def _ask(scenario: Scenario, answers: list[str], lines: Lines) -> dict[str, str]:
+    """A pipe holds only moves, so it is never asked."""
+    asked = questions(scenario)
+    if len(answers) > len(asked):
+        message = f"There are more answers ({len(answers)}) than questions ({len(asked)})."
+        raise Invalid("invalid_option", message)
+    placeholders = dict(zip(asked, answers, strict=False))
+    for question in asked[len(answers) :]:
+        if lines.interactive:
+            placeholders[question] = lines.read(f"{question} ").strip()
+            show()
+        else:
+            warn(f"The question {question!r} is left open. --answer answers it.")
+    return placeholders
+
+
+def _open_narrator(settings: NarratorSettings) -> Narrator:
+    if settings.model_url:
+        import structlog
+
+        # Whoever plays here is the operator too, and may see why the model refused.
+        structlog.configure(logger_factory=structlog.PrintLoggerFactory(sys.stderr))
+    return open_narrator(settings)

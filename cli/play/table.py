@@ -1,0 +1,85 @@
+"""The adventure being played, and what the player has set up around it."""
+
+import asyncio
+import time
+from dataclasses import dataclass, field, replace
+
+from cli.play import views
+from cli.scenarios import Recipe
+from cli.terminal import out, styled
+from game.moves import Move, TurnType
+from game.narrators.interface import Narrator, Prompt, Reply
+from game.reports import Report
+from game.revision import admit_scenario
+from game.scenario import Scenario
+from game.session import Session
+
+
+@dataclass
+class Clock:
+    """Real time, which the player can wind forward."""
+
+    ahead: float = 0
+
+    def __call__(self) -> float:
+        return time.time() + self.ahead
+
+
+@dataclass
+class Table:
+    recipe: Recipe
+    session: Session
+    clock: Clock
+    narrator: Narrator
+    loop: asyncio.Runner
+    show_logs: bool
+    speaker: str | None = None
+    last: Report = field(default_factory=Report)
+    last_asked: Report = field(default_factory=Report)
+    """The last turn that built a context. A command that a script answered builds none."""
+    faultless: bool = True
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.session.game.revision.scenario
+
+    @property
+    def started(self) -> bool:
+        return self.session.adventure.standing.started
+
+    def move(self, kind: TurnType, text: str = "") -> None:
+        if kind == "continue" and not self.started:  # The opening failed, or was undone.
+            kind = "start"
+        self.play(Move(type=kind, text=text, speaker=self.speaker))
+
+    def play(self, move: Move) -> None:
+        before = self.session.adventure
+        self.last = self.session.play(move, self._narrate)
+        if self.last.parts:
+            self.last_asked = self.last
+        self.faultless &= self.last.status != "failed"
+        views.show_turn(self.last, self.show_logs)
+        if self.last.output or views.stats(self.scenario, before) != self.stats():
+            views.show_stats(self.stats())
+
+    def stats(self) -> list[views.Stat]:
+        return views.stats(self.scenario, self.session.adventure)
+
+    def reload(self) -> None:
+        """As a new revision does on a server, it counts from the next turn."""
+        game = self.session.game
+        revision = admit_scenario(self.recipe.read(game.settings), game.runner, game.settings)
+        self.session.game = replace(game, revision=revision)
+
+    def _narrate(self, prompt: Prompt) -> Reply:
+        if not out.is_terminal:
+            return self.loop.run(self.narrator.narrate(prompt))
+        so_far = ""
+        with out.status(styled("The narrator is thinking", "dim")) as status:
+
+            async def on_words(words: str) -> None:
+                nonlocal so_far
+                so_far += words
+                status.update(styled(so_far, "dim"))
+
+            return self.loop.run(self.narrator.narrate(prompt, on_words))

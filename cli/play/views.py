@@ -1,0 +1,86 @@
+"""How a turn looks."""
+
+import json
+from typing import NamedTuple
+
+from rich.color import ANSI_COLOR_NAMES
+from rich.text import Text
+
+from cli.reports import as_json, show_error, show_logs, show_warning
+from cli.terminal import show, styled
+from game.adventure import Action, Adventure
+from game.reports import Report
+from game.scenario import Scenario
+
+
+class Stat(NamedTuple):
+    key: str
+    value: str
+    color: str
+
+
+def show_turn(report: Report, with_logs: bool) -> None:
+    if report.status != "failed":
+        _show_passage(report.input, "bold")
+        _show_passage(report.output, "")
+    for command in report.commands:
+        target = f" ({command.parameter})" if command.parameter else ""
+        show(f"command: {command.speaker_name}: {command.command}{target}", style="magenta")
+    if with_logs or report.error:
+        show_logs(report)
+    for message in _messages(report):
+        for line in message.strip("\n").split("\n"):
+            show("| ", line, style="cyan")
+    for warning in report.warnings:
+        show_warning(warning)
+    if report.error:
+        show_error(report.error)
+        show("The turn failed, and changed nothing.", style="dim")
+    elif report.status == "stopped" and not report.message:
+        show("A script stopped the turn.", style="dim")
+    elif report.status == "completed" and not report.output:
+        show("Nothing was added to the story.", style="dim")
+
+
+def show_action(action: Action) -> None:
+    _show_passage(action.text, {"continue": "", "event": "italic"}.get(action.type, "bold"))
+
+
+def stats(scenario: Scenario, adventure: Adventure) -> list[Stat]:
+    """The `state.displayStats` of every script set."""
+    states = (adventure.standing.states.get(it.name, "{}") for it in scenario.script_sets)
+    lists = (json.loads(it).get("displayStats") for it in states if '"displayStats"' in it)
+    return [
+        Stat(_text(stat.get("key")), _text(stat.get("value")), _text(stat.get("color")).lower())
+        for listed in lists
+        for stat in (listed if isinstance(listed, list) else ())
+        if isinstance(stat, dict)
+    ]
+
+
+def show_stats(shown: list[Stat]) -> None:
+    # A script names a colour, and gets no other say over the terminal. Some suit no background.
+    colors = ANSI_COLOR_NAMES.keys() - {"black", "white"}
+    parts = [
+        styled(f"{key}: " if key else "", "dim") + styled(value, color if color in colors else "")
+        for key, value, color in shown
+    ]
+    if parts:
+        show(Text("   ").join(parts))
+
+
+def _messages(report: Report) -> list[str]:
+    """The turn's message, after any that a later hook overwrote: that may be a command's answer."""
+    final = report.message or ""
+    earlier = [run.message for run in report.hooks if run.message and run.message not in final]
+    return [] if report.error else [*dict.fromkeys(filter(None, [*earlier, final]))]
+
+
+def _show_passage(text: str | None, style: str) -> None:
+    if text and text.strip():
+        show(text.replace("\r\n", "\n").strip(), style=style)
+        show()
+
+
+def _text(value: object) -> str:
+    return "" if value is None else value.strip() if isinstance(value, str) else as_json(value)

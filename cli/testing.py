@@ -1,0 +1,101 @@
+"""`talehost test`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from cli.failures import show_failure
+from cli.scenarios import Recipe, open_sandbox
+from cli.terminal import ExitCode, out, show, show_refusal, styled
+from game.files import locate
+from game.files.layout import Layout
+from game.files.sources import Disk
+from game.playthroughs.files import PlayThroughFile, find_playthroughs, scenario_folder
+from game.playthroughs.running import run_playthrough
+from game.refusals import Invalid, Refusal
+from game.revision import Revision, admit_scenario
+from game.settings import GameSettings
+from sandbox.calls import Runner
+
+_COUNTED_AS = {0: "passed", ExitCode.FAILED: "failed", ExitCode.BAD_INPUT: "could not be run"}
+
+
+def test_scenario(recipe: Recipe, paths: Sequence[Path], watch: bool) -> int:
+    """Returns the exit code."""
+    settings = GameSettings()
+    with open_sandbox(settings) as sandbox:
+        if watch:
+            return _watch(recipe, paths, sandbox, settings)
+        return _run_all(recipe, paths, sandbox, settings)
+
+
+def _run_all(recipe: Recipe, paths: Sequence[Path], runner: Runner, settings: GameSettings) -> int:
+    scenario = recipe.read(settings)
+    files = _files(recipe, paths, settings.max_upload_bytes)
+    revision = admit_scenario(scenario, runner, settings)
+    codes = Counter(_run(file, revision, runner, settings) for file in files)
+    summary = ", ".join(
+        f"{codes[code]} {word}" for code, word in _COUNTED_AS.items() if codes[code]
+    )
+    show(summary, style="bold red" if max(codes) else "bold green")
+    return max(codes)
+
+
+def _run(file: PlayThroughFile, revision: Revision, runner: Runner, settings: GameSettings) -> int:
+    try:
+        outcome = run_playthrough(file, revision, runner, settings)
+    except Refusal as refusal:
+        show_refusal(refusal, out)
+        return ExitCode.BAD_INPUT
+    if outcome.failure:
+        show_failure(file.name, outcome.failure)
+        return ExitCode.FAILED
+    steps = "1 step" if outcome.steps_passed == 1 else f"{outcome.steps_passed} steps"
+    show(styled("ok   ", "green"), file.name, styled(f"  {steps}", "dim"))
+    return 0
+
+
+def _files(recipe: Recipe, paths: Sequence[Path], max_bytes: int) -> list[PlayThroughFile]:
+    if paths:
+        return [PlayThroughFile(str(it), Disk(Path(), max_bytes).read(str(it))) for it in paths]
+    if found := find_playthroughs(locate(recipe.source), max_bytes):
+        return found
+    raise Invalid(
+        "no_tests",
+        f"{recipe.source!r} has no play-throughs: they are the .yaml files in its tests folder. "
+        "`talehost new` writes an example.",
+    )
+
+
+def _watch(recipe: Recipe, paths: Sequence[Path], runner: Runner, settings: GameSettings) -> int:
+    """Until Ctrl-C. Returns the last run's exit code."""
+    import watchfiles
+
+    code, first = 0, True
+    watched = _watched(recipe, paths, settings.max_upload_bytes)
+    with suppress(KeyboardInterrupt):
+        # The first run waits for a timeout, by when the watcher is up and can miss nothing.
+        for changes in watchfiles.watch(*watched, rust_timeout=200, yield_on_timeout=True):
+            if not (changes or first):
+                continue
+            first = False
+            out.clear()
+            try:
+                code = _run_all(recipe, paths, runner, settings)
+            except Refusal as refusal:
+                show_refusal(refusal, out)
+                code = ExitCode.BAD_INPUT
+            show("Watching for changes. Ctrl-C stops.", style="dim")
+    return code
+
+
+def _watched(recipe: Recipe, paths: Sequence[Path], max_bytes: int) -> set[Path]:
+    """Folders, since editors replace a file when they save it."""
+    source = locate(recipe.source)
+    places = [source, *map(locate, recipe.addons), *paths]
+    with suppress(Refusal):  # The run itself reports a broken manifest.
+        folder = scenario_folder(source, max_bytes)
+        top = source if source.is_dir() else source.parent
+        places += [top / folder.name_of(addon.path) for addon in Layout(folder).manifest.addons]
+    return {it if it.is_dir() else it.parent for it in places if it.exists()}

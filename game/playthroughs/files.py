@@ -1,0 +1,67 @@
+"""Finds a scenario's play-throughs, and reads one with the line of each of its parts."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+from pydantic import ValidationError
+
+from game.files import plain_yaml
+from game.files.archive import is_zip
+from game.files.folder import Folder
+from game.files.layout import unwrapped
+from game.files.messages import BadFile, first_fault
+from game.files.sources import Disk
+from game.playthroughs.format import PlayThrough
+
+_PLAY_THROUGH = re.compile(r"tests?/.*\.ya?ml(\.txt)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class PlayThroughFile:
+    name: str
+    data: bytes
+
+    def read(self) -> PlayThrough:
+        fields = plain_yaml.load(self.name, self.data)
+        if not isinstance(fields, dict):
+            raise BadFile(self.name, "should hold `steps:`, and under it a list of moves.")
+        try:
+            return PlayThrough.model_validate(fields)
+        except ValidationError as error:
+            raise self.fault(first_fault(error), *error.errors()[0]["loc"]) from error
+
+    def fault(self, problem: str, *path: str | int) -> BadFile:
+        return BadFile(self.name, f"has a fault on line {self.line_of(*path)}: {problem}")
+
+    def line_of(self, *path: str | int) -> int:
+        """Where the part at this path begins, or the nearest part around it."""
+        node = yaml.compose(self.data, yaml.SafeLoader)
+        line = 0
+        for step in path:
+            if isinstance(node, yaml.MappingNode):
+                parts = {key.value: (key, value) for key, value in node.value}
+            elif isinstance(node, yaml.SequenceNode):
+                parts = {index: (item, item) for index, item in enumerate(node.value)}
+            else:
+                break
+            if step not in parts:
+                break
+            start, node = parts[step]
+            line = start.start_mark.line
+        return line + 1
+
+
+def scenario_folder(path: Path, max_bytes: int) -> Folder:
+    """The folder or zip at this path, or the folder that holds the file."""
+    if path.is_dir():
+        return unwrapped(Folder(Disk(path, max_bytes), max_bytes))
+    parent = Folder(Disk(path.parent, max_bytes), max_bytes)
+    return unwrapped(parent.enter(path.name)) if is_zip(path.name) else parent
+
+
+def find_playthroughs(path: Path, max_bytes: int) -> list[PlayThroughFile]:
+    folder = scenario_folder(path, max_bytes)
+    names = filter(_PLAY_THROUGH.fullmatch, folder.files)
+    return [PlayThroughFile(folder.name_of(name), folder.read(name)) for name in names]

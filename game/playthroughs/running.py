@@ -1,0 +1,81 @@
+"""Plays a play-through up to the first step that does not go as expected."""
+
+from dataclasses import dataclass
+
+from game.adventure import questions
+from game.hooks import CHARACTER_QUESTION
+from game.playthroughs.files import PlayThroughFile
+from game.playthroughs.format import Step
+from game.playthroughs.matching import Mismatch, Unusable, mismatches
+from game.playthroughs.spelling import unknown
+from game.playthroughs.steps import Stage
+from game.reports import Report, TurnError, TurnWarning
+from game.revision import Revision
+from game.settings import GameSettings
+from sandbox.calls import Runner
+
+_OPENING = Step.model_validate("start")
+
+
+@dataclass(frozen=True)
+class Failure:
+    step: Step
+    line: int
+    report: Report | None
+    error: TurnError | None
+    """One that the step did not expect. So are the warnings."""
+    warnings: tuple[TurnWarning, ...]
+    unused_reply: bool
+    mismatches: tuple[Mismatch, ...]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    steps_passed: int
+    failure: Failure | None = None
+
+
+def run_playthrough(
+    file: PlayThroughFile, revision: Revision, runner: Runner, settings: GameSettings
+) -> Outcome:
+    """A fault in the file itself is a `BadFile`."""
+    plan = file.read()
+    asked = questions(revision.scenario)
+    for question in plan.placeholders:
+        if question not in (*asked, CHARACTER_QUESTION):
+            raise file.fault(f"{unknown(question, asked)}.", "placeholders", question)
+
+    stage = Stage(revision, runner, settings, plan.seed, plan.placeholders)
+    starts_itself = any(step.verb == "start" for step in plan.steps)
+    steps = [*([] if starts_itself else [(-1, _OPENING)]), *enumerate(plan.steps)]
+    for index, step in steps:
+        try:
+            stage.perform(step)
+            failure = _judge(stage, step, file, index)
+        except Unusable as error:
+            raise file.fault(f"{error}.", "steps", index) from error
+        if failure:
+            return Outcome(max(index, 0), failure)
+    return Outcome(len(plan.steps))
+
+
+def _judge(stage: Stage, step: Step, file: PlayThroughFile, index: int) -> Failure | None:
+    """Errors and warnings fail a step that does not mention them."""
+    patterns, report = step.expect.patterns, stage.report
+    expects_error = patterns.get("error") or (report and patterns.get("status") == "failed")
+    error = None if expects_error else stage.error
+    warnings = report.warnings if report and "warnings" not in patterns else ()
+    canned = step.reply is not None or bool(step.action)
+    unused_reply = canned and not stage.asked_model and not error
+
+    found: list[Mismatch] = []
+    seen = stage.observe() if patterns and not error else {}
+    for name, pattern in patterns.items() if seen else ():
+        if name in seen:
+            found += mismatches(pattern, seen[name], name)
+        else:
+            found.append(Mismatch(name, "has_turn", pattern, None))
+    if not (error or warnings or unused_reply or found):
+        return None
+    line = file.line_of("steps", index)
+    return Failure(step, line, report, error, warnings, unused_reply, tuple(found))

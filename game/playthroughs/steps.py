@@ -1,0 +1,131 @@
+"""Doing what a step says."""
+
+import json
+from typing import Any
+
+from game import edits
+from game.mods.registry import Actor
+from game.moves import Move
+from game.narrators.interface import Prompt, Reply
+from game.playthroughs.format import TURNS, Step
+from game.playthroughs.matching import Unusable, select
+from game.refusals import Refusal
+from game.reports import Report, TurnError
+from game.revision import Revision
+from game.session import Session
+from game.settings import GameSettings
+from game.signals import combined_signals
+from sandbox.calls import Runner
+
+DEFAULT_REPLY = "The story goes on."
+BEGINNING_OF_TIME = 1_735_732_800  # Noon UTC on 1 January 2025.
+TICK_SECONDS = 0.001
+"""Each step takes a moment, so that one actor has always spoken longer ago than another."""
+
+
+class Stage:
+    """An adventure with a canned model, and a clock that only the steps move."""
+
+    def __init__(
+        self,
+        revision: Revision,
+        runner: Runner,
+        settings: GameSettings,
+        seed: int,
+        placeholders: dict[str, str],
+    ) -> None:
+        self._now: float = BEGINNING_OF_TIME
+        self._session = Session(
+            revision, runner, settings, seed=seed, placeholders=placeholders, clock=self._clock
+        )
+        self.report: Report | None = None
+        """Of the last step's turn, if it played one."""
+        self.error: TurnError | None = None
+        self.asked_model = False
+        self._speaker: str | None = None
+
+    def perform(self, step: Step) -> None:
+        self.report, self.error, self.asked_model, self._speaker = None, None, False, None
+        try:
+            if move := self._move_for(step):
+                self.report = self._session.play(move, lambda prompt: self._narrate(step, prompt))
+                self.error, self._speaker = self.report.error, self._speaker or move.speaker
+        except Refusal as refusal:
+            self.error = TurnError(code=refusal.code, message=refusal.message)
+        self._now += step.wait or TICK_SECONDS
+
+    def observe(self) -> dict[str, Any]:
+        """All that can be expected after a step, as JSON values."""
+        scenario, adventure = self._session.game.revision.scenario, self._session.adventure
+        states = [
+            (it.name, json.loads(adventure.standing.state_of(it.name, scenario.dialect)))
+            for it in scenario.script_sets
+        ]
+        seen = {
+            "status": None,
+            "error": self.error and self.error.model_dump(),
+            "message": combined_signals(scenario, adventure.standing).message or None,
+            "story": "".join(action.gap + action.text for action in adventure.story),
+            "state": states[0][1],
+            "addon_states": dict(states[1:]),
+            "entries": [entry.fields for entry in adventure.entries],
+            "quests": json.loads(adventure.standing.quests),
+        }
+        if report := self.report:
+            seen |= report.model_dump(include={"status", "input", "context", "output", "message"})
+            seen |= {
+                "speaker": self._speaker,
+                "logs": "\n".join(line for run in report.hooks for line in run.logs),
+                "warnings": [warning.code for warning in report.warnings],
+                "actions": [offer.name for offer in report.actions],
+                "commands": [command.model_dump() for command in report.commands],
+            }
+        return seen
+
+    def _clock(self) -> float:
+        return self._now
+
+    def _narrate(self, step: Step, prompt: Prompt) -> Reply:
+        self.asked_model, self._speaker = True, prompt.speaker
+        text = DEFAULT_REPLY if step.reply is None else step.reply
+        return Reply(text=text, choices=step.action, trimmed=True)
+
+    def _move_for(self, step: Step) -> Move | None:
+        """Do the step, up to the turn that it calls for, if any."""
+        session = self._session
+        if step.verb in TURNS:
+            text = step.do or step.say or step.story
+            return Move.model_validate({"type": step.verb, "text": text, "speaker": step.speaker})
+        if step.mod:
+            return session.send(step.mod.event, step.mod.args).move
+        if step.actor:
+            session.describe(Actor(**dict(step.actor)))
+        elif step.verb == "undo":
+            session.undo()
+        elif step.verb == "redo":
+            session.redo()
+        else:
+            self._edit(step)
+        return None
+
+    def _edit(self, step: Step) -> None:
+        adventure, settings = self._session.adventure, self._session.game.settings
+        if step.verb == "set_memory":
+            adventure = edits.set_memory(adventure, step.set_memory, settings)
+        elif step.verb == "set_authors_note":
+            adventure = edits.set_authors_note(adventure, step.set_authors_note, settings)
+        elif step.verb == "set_output":
+            adventure = edits.set_last_output(adventure, step.set_output, settings)
+        elif step.add_entry:
+            adventure = edits.add_entry(adventure, step.add_entry, settings)
+        elif edit := step.update_entry:
+            adventure = edits.update_entry(adventure, self._id_of(edit.where), edit.set, settings)
+        elif step.remove_entry:
+            adventure = edits.remove_entry(adventure, self._id_of(step.remove_entry))
+        self._session.adventure = adventure
+
+    def _id_of(self, pattern: dict[str, Any]) -> str:
+        found = select(pattern, [entry.fields for entry in self._session.adventure.entries])
+        if len(found) != 1:
+            raise Unusable(f"{len(found)} world entries match {pattern}, and exactly one should")
+        return str(found[0]["id"])
