@@ -1,0 +1,85 @@
+"""Turns a JavaScript regular expression into one of Python's."""
+
+import functools
+import re
+
+from sandbox.jail.js2py.library import code_units
+
+_SPACE = r"\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
+_NEWLINE = r"\n\r\u2028\u2029"
+_ESCAPE = r"\\(?:u\{\w+\}|u[\da-fA-F]{4}|x[\da-fA-F]{2}|c[a-zA-Z]|k<\w+>|\d+|.)"
+_TOKEN = re.compile(rf"{_ESCAPE}|\[(?:\\.|[^\]\\])*\]|\(\?<(?![=!])|\{{,|[\ud800-\udbff].|.", re.S)
+_CLASS_TOKEN = re.compile(rf"-?\\[dDwWsS]-?|{_ESCAPE}|.", re.S)
+_SAME_ESCAPE = re.compile(r"\\(?:[bBdDwWfnrtv]|\d+|u\w{4}|x\w{2})")
+
+
+class Unsupported(Exception):
+    """The pattern is wrong, or Python has no way to say it."""
+
+
+@functools.cache
+def compile_pattern(source: str, flags: str) -> re.Pattern[str]:
+    if not set(flags) <= set("gimsuy"):
+        raise Unsupported(f"Invalid regular expression flags: {flags}")
+    translated = _TOKEN.sub(lambda token: _translate(token[0], flags), source)
+    # JavaScript's \w and \b know only ASCII, but its `i` flag knows all letters.
+    options = re.ASCII if source.isascii() or "i" not in flags else re.UNICODE
+    try:
+        return re.compile(translated, options | (re.IGNORECASE if "i" in flags else 0))
+    except (re.error, OverflowError) as error:
+        raise Unsupported(f"Invalid regular expression /{source}/: {error}") from None
+
+
+def _translate(token: str, flags: str) -> str:
+    match token:
+        case ".":
+            unit = r"[\s\S]" if "s" in flags else f"[^{_NEWLINE}]"
+            return rf"(?:[\ud800-\udbff][\udc00-\udfff]|{unit})" if "u" in flags else unit
+        case "^" if "m" in flags:
+            return f"(?<![^{_NEWLINE}])"
+        case "$":
+            return f"(?![^{_NEWLINE}])" if "m" in flags else r"\Z"
+        case r"\s" | r"\S":
+            return f"[{_SPACE}]" if token == r"\s" else f"[^{_SPACE}]"
+        case "(?<":
+            return "(?P<"
+        case "{,":
+            return r"\{,"
+    if token.startswith(r"\k<"):
+        return f"(?P={token[3:-1]})"
+    if token[0] == "[" and len(token) > 1:
+        return _character_class(token[1:-1], flags)
+    piece = _escape(token, flags) if token[0] == "\\" else token
+    return f"(?:{piece})" if "u" in flags and _is_pair(piece) else piece
+
+
+def _character_class(body: str, flags: str) -> str:
+    if body in ("", "^"):
+        return r"[\s\S]" if body else "(?!)"
+
+    def member(token: str) -> str:
+        if shorthand := re.fullmatch(r"(-?)(\\[dDwWsS])(-?)", token):
+            dash = r"\-" if shorthand[1] or shorthand[3] else ""  # Not a range here.
+            return (_SPACE if shorthand[2] == r"\s" else shorthand[2]) + dash
+        if token[0] == "\\" and len(token) > 1:
+            return _escape(token, flags)
+        return re.escape(token) if token in "[&|~" else token
+
+    members = _CLASS_TOKEN.sub(lambda token: member(token[0]), body)
+    if "u" in flags and re.search("[\ud800-\udbff]", members):
+        raise Unsupported("A character class cannot hold characters beyond U+FFFF")
+    return f"[{members}]"
+
+
+def _escape(token: str, flags: str) -> str:
+    if "u" in flags and token in (r"\p", r"\P"):
+        raise Unsupported(r"Unicode properties such as \p{L} are not supported")
+    if token.startswith(r"\u{"):
+        return re.escape(code_units(chr(int(token[3:-1], 16)))) if "u" in flags else token[1:]
+    if token[1:2] == "c" and len(token) == 3:
+        return re.escape(chr(ord(token[2]) % 32))
+    return token if _SAME_ESCAPE.fullmatch(token) else re.escape(token[1:])
+
+
+def _is_pair(piece: str) -> bool:
+    return len(piece) == 2 and "\ud800" <= piece[0] <= "\udbff"
