@@ -1,0 +1,93 @@
+"""What a hook's result does to the turn."""
+
+import pytest
+
+from tests.game.table import MEMORY, OPENING, REPLY, after_start
+
+KNOCK = "\n> You knock.\n"
+MARK = "if (info.actionCount) { state.seen = true; addStoryCard('k', 'e') }\n"
+
+
+@pytest.mark.parametrize(
+    ("result", "recorded"),
+    [
+        ("({text: 'new'})", ["new"]),
+        ("'bare'", ["bare"]),
+        ("' '", [" "]),
+        ("'\\u200b'", ["\u200b"]),
+        ("'\\ud83d'", ["\ud83d"]),
+        ("undefined", [KNOCK]),
+        ("({})", [KNOCK]),
+        ("(stop = true, {text})", [KNOCK]),
+        ("({text: null})", []),
+        ("({text: ''})", []),
+    ],
+)
+def test_the_input_hooks_text_is_the_players_action(started, result, recorded):
+    table = started(input=after_start(result))
+    report = table.turn("do", "knock")
+    assert (report.status, report.input) == ("completed", next(iter(recorded), None))
+    assert table.story == [OPENING, REPLY, *recorded, REPLY]
+
+
+@pytest.mark.parametrize(("text", "recorded"), [("text", [KNOCK]), ("''", []), ("null", [])])
+def test_a_stop_in_the_input_hook_keeps_changes_and_calls_no_model(started, text, recorded):
+    table = started(input=MARK + after_start(f"{{text: {text}, stop: true}}"), context="text")
+    report = table.turn("do", "knock")
+    assert (report.status, report.context, report.output) == ("stopped", None, None)
+    assert (len(report.hooks), len(table.prompts)) == (1, 1)
+    assert table.story == [OPENING, REPLY, *recorded]
+    assert table.count == 1 + len(recorded)
+    assert table.state["seen"] and len(table.cards) == 1
+
+
+def test_a_stop_in_the_context_hook_keeps_the_action(started):
+    table = started(context=MARK + after_start("{text, stop: true}"))
+    assert table.turn("do", "knock").status == "stopped"
+    assert (table.story, len(table.prompts)) == ([OPENING, REPLY, KNOCK], 1)
+    assert table.state["seen"]
+
+
+@pytest.mark.parametrize("text", ["null", "''", "undefined"])
+def test_the_context_stays_when_its_hook_gives_no_text(new, text):
+    report = new(context=f"({{text: {text}}})").turn("start")
+    assert (report.context, report.warnings) == (f"{MEMORY}\n{OPENING}", ())
+
+
+@pytest.mark.parametrize("text", ["null", "''"])
+def test_nothing_is_added_when_the_output_hook_gives_no_text(started, text):
+    table = started(output=MARK + after_start(f"{{text: {text}}}"))
+    report = table.turn("continue")
+    assert (report.status, report.output) == ("completed", None)
+    assert (table.story, table.count, table.state["seen"]) == ([OPENING, REPLY], 1, True)
+
+
+def test_a_stop_in_the_output_hook_means_nothing(new):
+    report = new(output="({text, stop: true})").turn("start")
+    assert (report.status, report.output) == ("completed", REPLY)
+
+
+@pytest.mark.parametrize("source", [None, "", " \n"])
+def test_a_missing_or_blank_hook_passes_its_text_through(new, source):
+    report = new(library="throw 1", input=source).turn("start")
+    assert (report.input, report.hooks) == (OPENING, ())
+
+
+def test_each_hook_reports_the_message_as_it_left_it(new):
+    hooks = {"input": "state.message = 'first'; ({text})", "output": "state.message = 'last'; text"}
+    report = new(**hooks).turn("start")
+    assert [run.message for run in report.hooks] == ["first", "last"]
+    assert report.message == "last"
+
+
+@pytest.mark.parametrize(
+    ("value", "message"),
+    [
+        ("''", None),
+        ("{text: 'Psst', visibleTo: ['Ann']}", "Psst"),
+        ("[{text: 'One'}, 'Two']", "One\nTwo"),
+        ("7", "7"),
+    ],
+)
+def test_a_message_of_any_shape_becomes_text(new, value, message):
+    assert new(input=f"state.message = {value}; text").turn("start").message == message
