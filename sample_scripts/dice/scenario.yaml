@@ -2,7 +2,7 @@
 name: Dice
 description: A d20 decides whatever you try. Shows commands, stop and state.message.
 dialect: classic
-prompt: |-
+prompt: >-
   You bet a dragon that you could get into her tower, take one teaspoon and get out again by
   dawn. She laughed until the moat steamed. Now the wall is in front of you: forty feet of wet
   ivy, one lit window, and a goose on guard.

@@ -1,7 +1,7 @@
 name: The Unfinished Map
 description: Whatever you name twice becomes real. Shows story cards that write themselves.
 dialect: phoenix
-prompt: |-
+prompt: >-
   You are ${What is your name?}, mapmaker to a queen who has run out of kingdom. Past the last
   milestone there is only white fog, and the fog is easily led: name a thing twice, with a capital
   letter, and it has always been there. You uncork your ink and step off the edge of the map.

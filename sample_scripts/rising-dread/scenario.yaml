@@ -2,12 +2,14 @@ name: The Night Watch
 description: Sit up with a coffin until dawn. Shows the author's note, frontMemory and a context edit.
 dialect: classic
 # Each ${question} is put to the player when the adventure starts.
-prompt: |-
+prompt: >-
   You have agreed to sit up with your great-aunt's coffin until dawn. She left you a note.
+
 
   "Dear ${What is your name?}, there are four rules. If it knocks, bar the door. If it whispers,
   sing. If it looks in, close the curtains. If it gets cold, feed the fire. It will not always be
   so plain about what it is doing. I am sorry about all this."
+
 
   The clock strikes ten.
 memory: You are alone in an old house at night with a closed coffin. Something wants to come in.

@@ -1,0 +1,97 @@
+# What Talehost gives a script. Pyright and Pylance read this file; it never runs.
+# ruff: noqa: A002, N802, N816
+from typing import Any, Literal, Protocol, TypedDict, overload
+
+# A hook has the library's names too. Declare here those that your hooks use.
+FULL_TORCH: int
+
+class _Action(TypedDict):
+    text: str
+    rawText: str
+    type: Literal["start", "do", "say", "story", "continue"]
+
+class _Command(TypedDict):
+    speakerName: str
+    command: str
+    parameter: str
+
+class _Info(TypedDict):
+    actionCount: int
+    characters: list[Any]
+    characterNames: list[str]
+    speaker: str | None
+    maxChars: int
+    """Only in the context hook."""
+    memoryLength: int
+    """Only in the context hook."""
+    commands: list[_Command]
+    """Only in the output hook."""
+
+class _Logger(Protocol):
+    def log(self, *values: object) -> None: ...
+    def info(self, *values: object) -> None: ...
+    def warn(self, *values: object) -> None: ...
+    def error(self, *values: object) -> None: ...
+    def debug(self, *values: object) -> None: ...
+
+class _Mod(Protocol):
+    """Each takes its arguments in order, or in one dict by name. A `ttl` of 0 seconds removes."""
+
+    def registerEvent(self, *args: object) -> None:
+        """eventLine, eventType"""
+    def setContext(self, *args: object) -> None:
+        """modName, eventKey, eventValue, ttl"""
+    def setContextNPC(self, *args: object) -> None:
+        """modName, eventKey, eventValue, npcName, ttl"""
+    def registerAction(self, *args: object) -> None:
+        """actionName, actionPrompt, mcmDescription, targetDescription, targetEnum, enabled,
+        cooldown, ttl"""
+    def registerActionNPC(self, *args: object) -> None:
+        """actionName, actionPrompt, mcmDescription, npcName, targetDescription, targetEnum,
+        enabled, cooldown, ttl"""
+
+_Keys = str | list[str]
+_Card = dict[str, Any]
+
+text: str
+"""The hook's text: the player's action, the context, or the model's answer."""
+stop: bool
+"""Setting this stops nothing: return {"text": text, "stop": True}."""
+state: dict[str, Any]
+"""Saved as JSON after every hook. The host reads memory, message and displayStats."""
+quests: list[Any]
+"""Saved like `state`, and shared with add-ons."""
+memory: str
+"""The player's memory. Changes are not kept."""
+history: list[_Action]
+"""The last 100 actions. Changes are not kept."""
+info: _Info
+storyCards: list[_Card]
+"""The world entries, each with id, keys, entry, type, title and description. Changes are kept."""
+worldInfo: list[_Card]
+worldEntries: list[_Card]
+console: _Logger
+sandboxConsole: _Logger
+mod: _Mod
+
+@overload
+def addStoryCard(
+    keys: _Keys, entry: str = "", type: str = "Custom", title: str = ..., description: str = ""
+) -> int: ...
+@overload
+def addStoryCard(
+    keys: _Keys, entry: str, type: str, title: str, description: str, options: dict[str, bool]
+) -> _Card: ...
+def updateStoryCard(
+    index: int,
+    keys: _Keys = ...,
+    entry: str = ...,
+    type: str = ...,
+    title: str = ...,
+    description: str = ...,
+) -> None: ...
+def removeStoryCard(index: int) -> None: ...
+def addWorldEntry(keys: _Keys, entry: str) -> int: ...
+def updateWorldEntry(index: int, keys: _Keys, entry: str) -> None: ...
+def removeWorldEntry(index: int) -> None: ...
+def log(*values: object) -> None: ...
