@@ -1,5 +1,5 @@
 // The common built-ins that came after ES5, and mends for some of js2py's own.
-// A function body, given `global`. collections.js continues it.
+// A function body, given `global`. collections.js and dates.js continue it.
 
 function define(owner, members) {
   Object.keys(members).forEach(function (name) {
@@ -36,7 +36,19 @@ function findIndex(list, step, test, self) {
   return -1;
 }
 
+var their = {
+  apply: Function.prototype.apply,
+  freeze: Object.freeze,
+  sort: Array.prototype.sort,
+  splice: Array.prototype.splice
+};
+
+define(Function.prototype, {
+  apply: function (self, list) { return their.apply.call(this, self, list || []); }
+});
+
 define(Object, {
+  freeze: function (value) { return value === Object(value) ? their.freeze(value) : value; },
   assign: function (target) {
     rest(arguments, 1).forEach(function (source) {
       if (source === undefined || source === null) return;
@@ -71,6 +83,13 @@ define(Array, {
 
 define(Array.prototype, {
   at: at,
+  // js2py cuts the comparison's fraction off, and takes a missing count for 0.
+  sort: function (compare) {
+    return their.sort.call(this, compare && function (a, b) { return Math.sign(compare(a, b)); });
+  },
+  splice: function (start) {
+    return their.splice.apply(this, arguments.length === 1 ? [start, Infinity] : arguments);
+  },
   includes: function (item, start) {
     return item === item ? this.indexOf(item, start) >= 0 : this.some(Number.isNaN);
   },
@@ -147,12 +166,9 @@ define(Number, {
 
 define(Math, {
   sign: function (x) { return x > 0 ? 1 : x < 0 ? -1 : +x; },
-  trunc: function (x) { return isFinite(x) ? x - (x % 1) : +x; },
+  clz32: function (x) { return x >>> 0 ? 32 - (x >>> 0).toString(2).length : 32; },
   hypot: function () {
     return Math.sqrt(rest(arguments, 0).reduce(function (sum, x) { return sum + x * x; }, 0));
   },
   imul: function (a, b) { return ((a & 0xffff) * (b | 0) + (((a >>> 16) * (b | 0)) << 16)) | 0; }
 });
-
-var RealDate = Date;
-define(Date, { parse: function (text) { return new RealDate(text).getTime(); } });

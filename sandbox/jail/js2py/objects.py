@@ -1,4 +1,4 @@
-"""The order of an object's keys, and JSON. js2py sorts keys as text, so saved state would change."""
+"""The order of an object's keys, and JSON. js2py sorts keys, so saved state would change."""
 
 import json
 import math
@@ -26,7 +26,7 @@ def _keys(value: Value) -> list[str]:
 
 
 def _for_in(value: Value) -> Iterator[Value]:
-    seen, owner = set[str](), value if value.is_object() else None
+    seen, owner = set[str](), None if value.Class in ("Null", "Undefined") else value.to_object()
     while owner is not None:
         for name in _keys(owner):
             if name not in seen and name in owner.own:
@@ -129,7 +129,7 @@ def _stringify(_: Value, value: Value, replacer: Value, space: Value) -> str | N
 
 
 def install() -> None:
-    base.PyJs.__iter__ = _for_in
+    base.PyJs.__iter__ = base.PyJsString.__iter__ = _for_in
     define(runtime.Object, "keys", function(lambda _, value: _keys(value)))
     define(runtime.Object, "getOwnPropertyNames", function(lambda _, value: _own_names(value)))
     define(runtime.JSON, "parse", function(_parse))

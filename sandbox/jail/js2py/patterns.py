@@ -5,7 +5,7 @@ import re
 
 from sandbox.jail.js2py.library import code_units
 
-_SPACE = r"\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
+SPACE = r"\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
 _NEWLINE = r"\n\r\u2028\u2029"
 _ESCAPE = r"\\(?:u\{\w+\}|u[\da-fA-F]{4}|x[\da-fA-F]{2}|c[a-zA-Z]|k<\w+>|\d+|.)"
 _TOKEN = re.compile(rf"{_ESCAPE}|\[(?:\\.|[^\]\\])*\]|\(\?<(?![=!])|\{{,|[\ud800-\udbff].|.", re.S)
@@ -33,14 +33,13 @@ def compile_pattern(source: str, flags: str) -> re.Pattern[str]:
 def _translate(token: str, flags: str) -> str:
     match token:
         case ".":
-            unit = r"[\s\S]" if "s" in flags else f"[^{_NEWLINE}]"
-            return rf"(?:[\ud800-\udbff][\udc00-\udfff]|{unit})" if "u" in flags else unit
+            return _or_pair(r"[\s\S]" if "s" in flags else f"[^{_NEWLINE}]", flags)
         case "^" if "m" in flags:
             return f"(?<![^{_NEWLINE}])"
         case "$":
             return f"(?![^{_NEWLINE}])" if "m" in flags else r"\Z"
         case r"\s" | r"\S":
-            return f"[{_SPACE}]" if token == r"\s" else f"[^{_SPACE}]"
+            return f"[{SPACE}]" if token == r"\s" else _or_pair(f"[^{SPACE}]", flags)
         case "(?<":
             return "(?P<"
         case "{,":
@@ -48,9 +47,15 @@ def _translate(token: str, flags: str) -> str:
     if token.startswith(r"\k<"):
         return f"(?P={token[3:-1]})"
     if token[0] == "[" and len(token) > 1:
-        return _character_class(token[1:-1], flags)
+        members = _character_class(token[1:-1], flags)
+        return _or_pair(members, flags) if token[1] == "^" else members
     piece = _escape(token, flags) if token[0] == "\\" else token
     return f"(?:{piece})" if "u" in flags and _is_pair(piece) else piece
+
+
+def _or_pair(unit: str, flags: str) -> str:
+    """With the `u` flag, what matches nearly anything takes a surrogate pair whole."""
+    return rf"(?:[\ud800-\udbff][\udc00-\udfff]|{unit})" if "u" in flags else unit
 
 
 def _character_class(body: str, flags: str) -> str:
@@ -60,7 +65,7 @@ def _character_class(body: str, flags: str) -> str:
     def member(token: str) -> str:
         if shorthand := re.fullmatch(r"(-?)(\\[dDwWsS])(-?)", token):
             dash = r"\-" if shorthand[1] or shorthand[3] else ""  # Not a range here.
-            return (_SPACE if shorthand[2] == r"\s" else shorthand[2]) + dash
+            return (SPACE if shorthand[2] == r"\s" else shorthand[2]) + dash
         if token[0] == "\\" and len(token) > 1:
             return _escape(token, flags)
         return re.escape(token) if token in "[&|~" else token

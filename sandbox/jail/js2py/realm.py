@@ -1,12 +1,10 @@
 """Builds the built-ins, once, in the fork server. Each jail gets its own copy by forking."""
 
-import math
 import sys
-import unicodedata
 
 from sandbox.jail.javascript import API, read_scripts
-from sandbox.jail.js2py import errors, evaluation, objects, regexps
-from sandbox.jail.js2py.library import Value, base, code_units, define, function, runtime, text_of
+from sandbox.jail.js2py import emitters, errors, evaluation, numbers, objects, regexps, strings
+from sandbox.jail.js2py.library import Value, base, define, function, runtime, text_of
 from sandbox.jail.js2py.scopes import GLOBAL, ScriptScope
 from sandbox.jail.js2py.translation import translate_es5
 
@@ -32,22 +30,6 @@ def _identity(_: Value, value: Value) -> str:
     return f"{id(value)}" if value.is_object() else f"{value.TYPE} {text_of(value)}"
 
 
-def _normalize(this: Value, form: Value) -> str:
-    name = "NFC" if form.is_undefined() else text_of(form)
-    return code_units(unicodedata.normalize(name, text_of(this)))  # type: ignore[arg-type]
-
-
-def _repeat(this: Value, times: Value) -> str:
-    if times.to_int() < 0 or len(text_of(this)) * times.to_int() >= 2**29:
-        raise base.MakeError("RangeError", f"Invalid count value: {text_of(times)}")
-    return text_of(this) * int(times.to_int())
-
-
-def _round(_: Value, value: Value) -> float:
-    number: float = value.to_number().value
-    return math.floor(number + 0.5) if math.isfinite(number) else number
-
-
 def _compile_function(parameters: str, body: str) -> Value:
     return ScriptScope([]).run(translate_es5(f"(function ({parameters}) {{\n{body}\n}})").python)
 
@@ -56,14 +38,11 @@ def build() -> Value:
     """Gives the function that installs the script API: see `installApi` in api.js."""
     sys.setrecursionlimit(_RECURSION_LIMIT)
     base.py_wrap = _refuse_python_object
-    for part in (objects, regexps, errors, evaluation):
+    for part in (emitters, objects, numbers, strings, regexps, errors, evaluation):
         part.install()
     for name in _KEPT.split():
         define(GLOBAL, name, runtime.JS_BUILTINS[name])
     define(runtime.Object, "setPrototypeOf", function(_set_prototype))
-    define(runtime.Math, "round", function(_round))
-    define(base.StringPrototype, "normalize", function(_normalize))
-    define(base.StringPrototype, "repeat", function(_repeat))
-    missing = read_scripts(__package__, "builtins.js", "collections.js")
+    missing = read_scripts(__package__, "builtins.js", "collections.js", "dates.js")
     _compile_function("global, identity", missing)(GLOBAL, function(_identity))
     return _compile_function("global, limits", f"{API}\nreturn installApi(global, limits);")

@@ -90,7 +90,7 @@ class Rewriter:
 
     def _visit_children(self, node: Node) -> Node:
         target = node.get("id") or node.get("key") or node.get("left") or {}
-        name = target.get("property", target).get("name", "")
+        name = (target.get("property") or target).get("name", "")
         # pyjsparser lists a catch clause twice, and js2py reads only `handler`.
         return {
             key: [] if key == "handlers" else self.visit(child, name) for key, child in node.items()

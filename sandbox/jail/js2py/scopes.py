@@ -2,15 +2,14 @@
 
 from typing import Any
 
-from sandbox.jail.js2py import regexps
-from sandbox.jail.js2py.library import Value, base, define, runtime
+from sandbox.jail.js2py import emitters, regexps
+from sandbox.jail.js2py.library import Value, base, define
 from sandbox.jail.js2py.rewriter import COMPLETION
 
 GLOBAL = base.PyJs.GlobalObject = base.Js({})
 define(GLOBAL, "globalThis", GLOBAL)
 
-_RUNTIME = {name: getattr(runtime, name, None) for name in runtime.__all__}
-_RUNTIME |= {"JsRegExp": regexps.from_literal, "__builtins__": __builtins__}
+_RUNTIME = emitters.RUNTIME | {"JsRegExp": regexps.from_literal, "__builtins__": __builtins__}
 
 
 class _Globals:
@@ -29,7 +28,7 @@ class _Globals:
     delete = GLOBAL.delete
 
 
-class ScriptScope(base.Scope):  # type: ignore[name-defined,misc]
+class ScriptScope(base.Scope):  # type: ignore[misc]
     """Holds a script's top-level let and const, now var. Its true vars go to the scope outside."""
 
     def __init__(self, lexical_names: list[str], outside: Any = None) -> None:
