@@ -31,7 +31,7 @@ def context(table: Table, _: str) -> None:
     """Each line of it, beside the sources that it came from."""
     report = table.last_asked
     if report.context is None:
-        show("The model was not asked: a script stopped or failed the turn first.", style="dim")
+        show("The model has not been asked yet.", style="dim")
         return
     rows: list[tuple[list[Text], Text]] = [([], styled(""))]
     for part in attribute(report.parts, report.context):

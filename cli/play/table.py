@@ -36,7 +36,7 @@ class Table:
     speaker: str | None = None
     last: Report = field(default_factory=Report)
     last_asked: Report = field(default_factory=Report)
-    """The last turn that built a context. A command that a script answered builds none."""
+    """The last turn that reached the model. A command that a script answered does not."""
     faultless: bool = True
 
     @property
@@ -55,7 +55,7 @@ class Table:
     def play(self, move: Move) -> None:
         before = self.session.adventure
         self.last = self.session.play(move, self._narrate)
-        if self.last.parts:
+        if self.last.context is not None:
             self.last_asked = self.last
         self.faultless &= self.last.status != "failed"
         views.show_turn(self.last, self.show_logs)

@@ -19,6 +19,8 @@ def what_comes_next():
 
 
 def modifier(text):
+    if info["actionCount"] > 0:  # A Continue runs no input hook.
+        state["message"] = None
     if is_over():
         return text
     outcome = last_roll()

@@ -88,7 +88,7 @@ function take(words) {
   if (!thing) return `All there is to take here: ${list(thingsAt(world.place))}.`;
   if (thingsAt("bag").length >= BAG_SIZE) return "Your bag is full. Drop something first.";
   world.where[thing] = "bag";
-  return `The ${thing} goes into your bag.`;
+  return `You put the ${thing} in your bag.`;
 }
 
 function drop(words) {

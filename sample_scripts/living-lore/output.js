@@ -12,6 +12,7 @@ function rumour() {
 
 // What the narrator names becomes real too.
 const modifier = (text) => {
+  if (history[history.length - 1].type === "continue") delete state.message; // No input hook ran.
   learnFrom(text);
   return { text: text + rumour() };
 };

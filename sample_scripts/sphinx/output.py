@@ -7,6 +7,8 @@ def what_comes_next():
 
 
 def modifier(text):
+    if info["actionCount"] > 0:  # A Continue runs no input hook.
+        state["message"] = None
     state["displayStats"] = [
         {"key": "Riddles", "value": f"{game['right']}/{TO_CROSS}", "color": "green"},
         {"key": "Lives", "value": game["lives"], "color": "red"},

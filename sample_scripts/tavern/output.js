@@ -16,6 +16,7 @@ function consequences() {
 }
 
 const modifier = (text) => {
+  if (info.actionCount > 0) delete state.message; // A Continue runs no input hook.
   const lines = tavern.over ? [] : consequences();
   delete tavern.order;
   const clues = thief.traits.slice(0, tavern.rumours).join(", ");
