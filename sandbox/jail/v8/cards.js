@@ -54,6 +54,8 @@ function cacheCards(save) {
     changes(cards) {
       let delta = "[0,0]";
       let start = 0, stop = 0, next = 0, find;
+      let isComparable = true; // Unless a card's own keys would be mixed with inherited ones.
+      for (const _ in plain) isComparable = false;
       for (let i = 0; i < cards.length; i++) {
         const card = cards[i];
         if (card === undefined || card === null) continue; // `delete` leaves a hole.
@@ -61,7 +63,8 @@ function cacheCards(save) {
         const index = follows ? next : (find ??= indexOfLent())(card);
         const was = index === undefined ? undefined : known[index];
         if (was) next = index + 1;
-        let json = was && isUntouched(card, was) ? null : save("A world entry", card, "{");
+        const isKept = was && isComparable && isUntouched(card, was);
+        let json = isKept ? null : save("A world entry", card, "{");
         if (json && was && json === asSaved(was)) json = null;
         if (json === null && index === stop) {
           stop++;

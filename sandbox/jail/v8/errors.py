@@ -23,12 +23,12 @@ _SOURCE_LINE = re.compile(r"\n[^\n]*\n( *)\^*\n(?=\n|$)")
 _FRAME = re.compile(r"^    (at .* \((library|input|context|output):(\d+):(\d+)\))$", re.MULTILINE)
 
 
-def named(source: str, first_statement: str = "") -> str:
+def named(source: str, prefix: str = "") -> str:
     """Puts the source on line 2 of a file called "script".
 
     The name is given first, since a syntax error stops the parser, and last, since the last wins.
     """
-    return f"{first_statement}{_NAME}\n{source}\n{_NAME}"
+    return f"{prefix}{_NAME}\n{source}\n{_NAME}"
 
 
 class Report(NamedTuple):
@@ -55,10 +55,11 @@ def is_out_of_memory(text: str) -> bool:
 
 def script_error(text: str, source: JoinedSource, logs: tuple[str, ...]) -> Failed:
     report = read_report(text)
-    place = innermost_place(report.stack) or source.place(report.line, report.column)
+    frames = report.stack.removeprefix(f"\n{report.message}")  # It may quote another stack.
+    place = innermost_place(frames) or source.place(report.line, report.column)
     if not report.stack.strip():
         return Failed("script_error", f"Uncaught {report.message}", place, None, logs)
-    stack = "\n".join(frame[1] for frame in _FRAME.finditer(report.stack))
+    stack = "\n".join(frame[1] for frame in _FRAME.finditer(frames))
     if not stack and report.line and report.message.startswith("SyntaxError"):
         return Failed("syntax_error", report.message, place, None, logs)
     return Failed("script_error", report.message, place, stack or None, logs)

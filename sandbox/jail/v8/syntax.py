@@ -38,8 +38,14 @@ def _check_hook(isolate: Isolate, program: Program, hook: Hook) -> Failed | None
 
 def _parse(isolate: Isolate, source: str) -> Report | None:
     """V8 parses the whole source before it runs the first statement, which here is a throw."""
-    guarded = to_json(named(source, first_statement="throw 0;"))
-    isolate.post_script(f"(0, eval)({guarded})")
+    report = _evaluate(isolate, named(source, prefix="throw 0;"))
+    if report is None and "use strict" in source:  # A directive counts only where it is first.
+        return _evaluate(isolate, named(source, prefix="throw 0; () => {") + "\n}")
+    return report
+
+
+def _evaluate(isolate: Isolate, code: str) -> Report | None:
+    isolate.post_script(f"(0, eval)({to_json(code)})")
     try:
         isolate.next_value()
     except Uncaught as error:

@@ -1,0 +1,149 @@
+"""A realm that is used again behaves as a new one, and only its own adventure ever uses it."""
+
+from dataclasses import replace
+from uuid import uuid4
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.sandbox.hooks import call
+
+# Describes everything that a script can reach, then does the mischief that its text spells out.
+SURVEY = """(() => {
+  const lastMatch = [RegExp.$1, RegExp.input, RegExp.lastMatch];
+  const ids = new Map();
+  const show = (value) => {
+    if (Object(value) !== value) return typeof value + String(value);
+    if (!ids.has(value)) ids.set(value, ids.size);
+    return ids.get(value);
+  };
+  [
+    globalThis, function* () {}, async () => {}, async function* () {}, [].keys(), new Map().keys(),
+    new Set().keys(), ""[Symbol.iterator](), "".matchAll(/./g), [].keys().map(String),
+    Iterator.from({next() {}}), new Intl.Segmenter().segment(""), (function () { return arguments })(),
+  ].forEach(show);
+  let hash = 0;
+  for (const object of ids.keys()) {
+    let line = `${show(Object.getPrototypeOf(object))} ${Object.isExtensible(object)}`;
+    for (const key of Reflect.ownKeys(object)) {
+      const parts = Object.values(Object.getOwnPropertyDescriptor(object, key));
+      line += String(key) + parts.map(show);
+    }
+    for (let i = 0; i < line.length; i++) hash = (hash * 31 + line.charCodeAt(i)) | 0;
+  }
+  log(ids.size, hash, lastMatch, Math.random(), Date.now(), typeof kept);
+})();
+(0, eval)(text);
+"done"
+"""
+
+UNDONE = [
+    "kept = 1",
+    "var kept = 2; function helper() {}",
+    "let kept = 3; class Kept {}",
+    "globalThis[Symbol.for('kept')] = 1",
+    "globalThis[7] = 1",
+    "Array.prototype.last = function () {}",
+    "Array.prototype.push(1)",
+    "String.prototype.trim = () => 'patched'",
+    "Array.prototype.map.kept = 1",
+    "Object.getPrototypeOf([].keys()).next = () => ({done: true})",
+    "Object.getPrototypeOf(function* () {}).prototype.kept = 1",
+    "Object.getPrototypeOf(Int8Array).kept = 1",
+    "Object.prototype.kept = 1",
+    "Object.prototype.get = Object.prototype.value = () => 1",
+    "Object.defineProperty(Math, 'abs', {get: () => 1})",
+    "Object.defineProperty(Math, 'max', {enumerable: true})",
+    "Object.defineProperty(Map.prototype, 'size', {get: () => 1})",
+    "Object.defineProperty(globalThis, 'text', {get: () => 'stuck', set() {}})",
+    "Object.setPrototypeOf(JSON, {kept: 1})",
+    "Object.setPrototypeOf(globalThis, new Proxy({}, {has: (_, key) => key === 'kept'}))",
+    "Math.random(); Math.random = () => 0.5; Date.now(); Date.now = () => 0",
+    "Reflect.ownKeys = Reflect.defineProperty = Object.is = null",
+    "log.kept = console.kept = mod.kept = addStoryCard.prototype.kept = 1; console.log = null",
+    "Error.stackTraceLimit = 0; Error.prepareStackTrace = () => 'mine'",
+    "/(secret)/.test('a secret')",
+    "new Promise(() => {}).then(() => { kept = 1 })",
+    "(async () => { for (let i = 0; i < 100; i++) await 0; kept = state.late = 1 })()",
+    "Promise.reject(new Error('lost'))",
+    "history[0].text = 'changed'; history.push(1); info.kept = 1; memory = 'changed'; stop = true",
+    "history[0].kept = history.kept = storyCards.kept = quests.kept = state.f = () => 1",
+    "state.count = (state.count || 0) + 1; quests.push(1)",
+    "storyCards[0].entry += '!'; storyCards[1].tags.push(1); addWorldEntry('k', 'e')",
+    "storyCards.reverse(); storyCards.reverse().forEach(Object.freeze)",
+    "state.half = storyCards[0].half = kept = 1; mod.setContext(); throw {}",
+    "kept = 1; state.loop = state",
+]
+LASTING = [
+    "Object.freeze(Array.prototype)",
+    "Object.freeze(Object.prototype)",
+    "Object.preventExtensions(Math)",
+    "Object.defineProperty(globalThis, 'kept', {value: 1})",
+    "Object.defineProperty(JSON, 'parse', {configurable: false, writable: false})",
+    "delete String.prototype.at",
+    "delete globalThis.log",
+    "const {abs} = Math; delete Math.abs; Math.abs = abs",
+]
+
+
+def first_call():
+    return call(
+        SURVEY,
+        text="",
+        entries=[{"entry": "flat"}, {"tags": []}],
+        history=[{"text": "Dusk.", "type": "start"}],
+        time=1e9,
+    )
+
+
+def seen(outcome):
+    return vars(outcome) | {"cpu_ms": None, "warm": None}
+
+
+@pytest.fixture(scope="module")
+def pristine(sandbox):
+    outcome = sandbox.run(first_call())
+    assert int(outcome.logs[0].split()[0]) > 700  # The survey has found the built-ins.
+    return seen(outcome)
+
+
+@pytest.mark.parametrize("mischief", UNDONE + LASTING)
+def test_mischief_is_undone_or_its_realm_dropped(sandbox, pristine, mischief):
+    innocent = first_call()
+    sandbox.run(replace(innocent, text=mischief))
+    outcome = sandbox.run(innocent)
+    assert seen(outcome) == pristine
+    assert outcome.warm == (mischief in UNDONE)
+
+
+mischiefs = st.lists(st.sampled_from(UNDONE * 3 + LASTING), max_size=3).map(
+    lambda parts: "\n".join(f"{{ {part} }}" for part in parts)
+)
+
+
+@settings(max_examples=15, deadline=None, derandomize=True, database=None)
+@given(st.lists(st.tuples(mischiefs, st.booleans()), min_size=4, max_size=6))
+def test_a_reused_realm_behaves_as_a_new_one(sandbox, steps):
+    current = first_call()
+    for seed, (mischief, is_saved) in enumerate(steps):
+        current = replace(current, text=mischief, seed=seed)
+        outcome = sandbox.run(current)
+        assert seen(outcome) == seen(sandbox.run(replace(current, adventure_id=uuid4().hex)))
+        if is_saved and hasattr(outcome, "state"):
+            saved = ("state", "quests", "entries", "next_entry_id")
+            current = replace(current, **{name: getattr(outcome, name) for name in saved})
+
+
+@settings(max_examples=10, deadline=None, derandomize=True, database=None)
+@given(st.lists(st.sampled_from("abcd"), min_size=6, max_size=12))
+def test_an_isolate_never_serves_two_adventures(js, order):
+    """A realm is warm from its second run on, so a shared one would be warm too early."""
+    prefix = uuid4().hex
+    warm = [js.run("text", adventure_id=prefix + name).warm for name in order]
+    assert warm == [name in order[:index] for index, name in enumerate(order)]
+
+
+def test_each_script_set_of_an_adventure_has_its_own_realm(js):
+    runs = [js.run(f"'{name}'", adventure_id="stacked") for name in "abab"]
+    assert [(it.text, it.warm) for it in runs] == list(zip("abab", [0, 0, 1, 1], strict=True))
