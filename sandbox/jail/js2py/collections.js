@@ -28,12 +28,12 @@ function iterate(list, pick) {
   });
 }
 
-// Arrays have no Symbol.iterator: without one, lowered code takes the quicker way by index.
 define(Array.prototype, {
   keys: function () { return iterate(this, function (_, index) { return index; }); },
   values: function () { return iterate(this); },
   entries: function () { return iterate(this, function (item, index) { return [index, item]; }); }
 });
+iterable(Array.prototype, Array.prototype.values);
 iterable(String.prototype, function () { return iterate(this.match(/[^]/gu) || []); });
 define(String.prototype, {
   matchAll: function (pattern) {

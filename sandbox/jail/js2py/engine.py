@@ -39,7 +39,7 @@ class Js2PyEngine:
         except MemoryError:
             return self._limits.out_of_memory()
         except Exception as error:
-            outcome = errors.script_error(error)
+            outcome = errors.script_error(error, self._api.get("show"))
         return replace(outcome, logs=tuple(map(text_of, self._api.callprop("logs").to_list())))
 
     def _run(self, call: HookCall) -> Completed:

@@ -33,11 +33,11 @@ def innermost_place(stack: str) -> Place | None:
     return found and Place(found[1], int(found[2]), int(found[3]))  # type: ignore[arg-type]
 
 
-def script_error(error: Exception) -> Failed:
+def script_error(error: Exception, show: Value) -> Failed:
     stack = "\n".join(_frames(reversed(list(traceback.walk_tb(error.__traceback__)))))
     if isinstance(error, base.PyJsException):
         stack = getattr(error.mes, "frames", "") or stack
-        message = _describe(error.mes)[:MAX_MESSAGE_CHARS]
+        message = _describe(error.mes, show)[:MAX_MESSAGE_CHARS]
         if _MAY_BE_MISSING.search(message):
             message += f". {_IF_MISSING}"
     elif isinstance(error, RecursionError):
@@ -47,9 +47,9 @@ def script_error(error: Exception) -> Failed:
     return Failed("script_error", message, innermost_place(stack), stack or None)
 
 
-def _describe(thrown: Value) -> str:
+def _describe(thrown: Value, show: Value) -> str:
     try:
-        text = text_of(thrown)
+        text = text_of(thrown) if thrown.Class == "Error" else f"Uncaught {text_of(show(thrown))}"
     except Exception:  # Its toString is the script's too.
         return "The script threw a value that has no text."
     return re.sub(r"RecursionError\(.*", "Maximum call stack size exceeded", text)

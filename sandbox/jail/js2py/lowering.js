@@ -11,6 +11,7 @@ const OPTIONS = {
   outDir: "es5",
   removeComments: true,
   sourceMap: true,
+  verbatimModuleSyntax: true, // Spares the type checker, whose walk of a long function overflows.
 };
 
 /** Gives {scripts: {name: {es5, mappings, lexicalNames}}} or {error: {script, line, column, message}}. */
@@ -36,8 +37,8 @@ function lower(sources, globalNames) {
     const file = program.getSourceFile(`${script}.js`);
     const fault = program.getSyntacticDiagnostics(file).find(breaksSloppyMode);
     if (fault) return refusal(script, file, fault.start, ts.flattenDiagnosticMessageText(fault.messageText, " "));
-    const error = earlyError(sources[script]);
-    if (error) return { error: { script, ...error } };
+    const error = earlyError(sources[script], file);
+    if (error) return refusal(script, file, error.offset, error.message);
   }
 
   program.emit();
@@ -83,17 +84,17 @@ function breaksSloppyMode(diagnostic) {
 }
 
 /** What only a JavaScript engine notices, such as a name declared twice. */
-function earlyError(source) {
+function earlyError(source, file) {
   const LINES_OF_FUNCTION_HEAD = 2;
   try {
     new Function(source);
     return null;
   } catch (error) {
-    const [, line, column] = /:(\d+):(\d+)/.exec(error.stack) ?? [];
-    return {
-      line: Math.max(line - LINES_OF_FUNCTION_HEAD || 1, 1),
-      column: Number(column) || 1,
-      message: error.message,
-    };
+    // QuickJS knows only the line. For a pattern it knows none: the rewriter will refuse that.
+    const [, line] = /<input>:(\d+)/.exec(error.stack) ?? [];
+    if (!line) return null;
+    const starts = file.getLineStarts();
+    const start = starts[Math.min(line - LINES_OF_FUNCTION_HEAD, starts.length) - 1];
+    return { offset: ts.skipTrivia(source, start), message: error.message };
   }
 }

@@ -11,6 +11,8 @@ from sandbox.calls import Failed, Place, Script
 from sandbox.jail.js2py.source_map import SourceMap
 
 USE_V8 = "The js2py engine runs only part of JavaScript. The `v8` engine runs all of it."
+MAX_CHARS = 1_000_000
+"""Past this, a script set would use up much of a hook's time before its first statement."""
 
 # Loading takes about a second, so the fork server does it once for all its jails.
 _quickjs = dukpy.JSInterpreter()
@@ -26,12 +28,20 @@ class Lowered:
 
 
 def lower(sources: Mapping[Script, str], globals_: Iterable[str]) -> dict[Script, Lowered] | Failed:
+    if (size := sum(map(len, sources.values()))) > MAX_CHARS:
+        return Failed(
+            "size_limit",
+            f"The scripts have {size:,} characters; the js2py engine's limit is {MAX_CHARS:,}. "
+            "Choose the `v8` engine.",
+        )
     try:
         answer = _quickjs.evaljs(
             "lower(dukpy.sources, dukpy.names)", sources=sources, names=list(globals_)
         )
     except dukpy.JSRuntimeError as error:
         cause = str(error).partition("\n")[0]
+        if "call stack" in cause:
+            cause = "their blocks or `else if` branches nest too deeply"
         return Failed("syntax_error", f"The scripts cannot be lowered: {cause}. {USE_V8}")
     if fault := answer.get("error"):
         place = Place(fault["script"], fault["line"], fault["column"])

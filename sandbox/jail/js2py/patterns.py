@@ -1,14 +1,17 @@
-"""Turns a JavaScript regular expression into one of Python's."""
+"""Turns a JavaScript regular expression into one for the `regex` package."""
 
 import functools
 import re
+
+import regex
 
 from sandbox.jail.js2py.library import code_units
 
 SPACE = r"\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
 _NEWLINE = r"\n\r\u2028\u2029"
-_ESCAPE = r"\\(?:u\{\w+\}|u[\da-fA-F]{4}|x[\da-fA-F]{2}|c[a-zA-Z]|k<\w+>|\d+|.)"
-_TOKEN = re.compile(rf"{_ESCAPE}|\[(?:\\.|[^\]\\])*\]|\(\?<(?![=!])|\{{,|[\ud800-\udbff].|.", re.S)
+_ESCAPE = r"\\(?:[upP]\{[\w=]+\}|u[\da-fA-F]{4}|x[\da-fA-F]{2}|c[a-zA-Z]|k<\w+>|\d+|.)"
+_CLASS = r"\[(?:\\.|[^\]\\])*\]"
+_TOKEN = re.compile(rf"{_ESCAPE}|{_CLASS}|\{{\d+,?\d*\}}|[\ud800-\udbff][\udc00-\udfff]|.", re.S)
 _CLASS_TOKEN = re.compile(rf"-?\\[dDwWsS]-?|{_ESCAPE}|.", re.S)
 _SAME_ESCAPE = re.compile(r"\\(?:[bBdDwWfnrtv]|\d+|u\w{4}|x\w{2})")
 
@@ -18,15 +21,16 @@ class Unsupported(Exception):
 
 
 @functools.cache
-def compile_pattern(source: str, flags: str) -> re.Pattern[str]:
+def compile_pattern(source: str, flags: str) -> regex.Pattern[str]:
     if not set(flags) <= set("gimsuy"):
         raise Unsupported(f"Invalid regular expression flags: {flags}")
     translated = _TOKEN.sub(lambda token: _translate(token[0], flags), source)
-    # JavaScript's \w and \b know only ASCII, but its `i` flag knows all letters.
-    options = re.ASCII if source.isascii() or "i" not in flags else re.UNICODE
+    # JavaScript's \w and \b know only ASCII, but its `i` flag and \p know all letters.
+    needs_unicode = ("i" in flags and not source.isascii()) or r"\p{" in translated.lower()
+    options = regex.UNICODE if needs_unicode else regex.ASCII
     try:
-        return re.compile(translated, options | (re.IGNORECASE if "i" in flags else 0))
-    except (re.error, OverflowError) as error:
+        return regex.compile(translated, options | (regex.IGNORECASE if "i" in flags else 0))
+    except (regex.error, OverflowError) as error:
         raise Unsupported(f"Invalid regular expression /{source}/: {error}") from None
 
 
@@ -40,12 +44,11 @@ def _translate(token: str, flags: str) -> str:
             return f"(?![^{_NEWLINE}])" if "m" in flags else r"\Z"
         case r"\s" | r"\S":
             return f"[{SPACE}]" if token == r"\s" else _or_pair(f"[^{SPACE}]", flags)
-        case "(?<":
-            return "(?P<"
-        case "{,":
-            return r"\{,"
-    if token.startswith(r"\k<"):
-        return f"(?P={token[3:-1]})"
+        case "{":
+            return r"\{"
+    if reference := re.fullmatch(r"\\(?:k<(\w+)>|([1-9]\d*))", token):
+        group = reference[1] or reference[2]
+        return rf"(?({group})\g<{group}>)"  # A group that took no part counts as empty.
     if token[0] == "[" and len(token) > 1:
         members = _character_class(token[1:-1], flags)
         return _or_pair(members, flags) if token[1] == "^" else members
@@ -77,8 +80,10 @@ def _character_class(body: str, flags: str) -> str:
 
 
 def _escape(token: str, flags: str) -> str:
-    if "u" in flags and token in (r"\p", r"\P"):
-        raise Unsupported(r"Unicode properties such as \p{L} are not supported")
+    if "u" in flags and token.startswith((r"\p{", r"\P{")):
+        if "Emoji" in token or "Pictographic" in token:  # Here they are pairs of surrogates.
+            raise Unsupported(f"{token} is not supported")
+        return token
     if token.startswith(r"\u{"):
         return re.escape(code_units(chr(int(token[3:-1], 16)))) if "u" in flags else token[1:]
     if token[1:2] == "c" and len(token) == 3:

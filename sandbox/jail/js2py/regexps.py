@@ -1,7 +1,8 @@
 """RegExp, and the string methods that take one. js2py's own know only ES5's, and miscount."""
 
-import re
 from collections.abc import Iterable
+
+import regex
 
 from sandbox.jail.js2py.library import Value, base, define, function, runtime, text_of
 from sandbox.jail.js2py.patterns import Unsupported, compile_pattern
@@ -14,7 +15,7 @@ _FLAGS = {
     "unicode": "u",
     "sticky": "y",
 }
-_REFERENCE = re.compile(r"\$(?:[$&`']|\d\d?|<\w+>)")
+_REFERENCE = regex.compile(r"\$(?:[$&`']|\d\d?|<\w+>)")
 
 
 def from_literal(literal: str) -> Value:
@@ -46,11 +47,11 @@ def _as_regexp(pattern: Value) -> Value:
     return pattern if pattern.Class == "RegExp" else _construct(None, pattern, base.undefined)
 
 
-def _next_match(regexp: Value, text: str) -> re.Match[str] | None:
+def _next_match(regexp: Value, text: str) -> regex.Match[str] | None:
     resumes = "g" in regexp.flags or "y" in regexp.flags
     start = regexp.get("lastIndex").to_int() if resumes else 0
     find = regexp.pat.match if "y" in regexp.flags else regexp.pat.search
-    found: re.Match[str] | None = find(text, start) if start <= len(text) else None
+    found: regex.Match[str] | None = find(text, start) if start <= len(text) else None
     if resumes:
         regexp.put("lastIndex", base.Js(found.end() if found else 0))
     return found
@@ -74,9 +75,9 @@ def _match(this: Value, pattern: Value) -> Value:
     return [found[0] for found in _matches(regexp, text_of(this))] or base.null
 
 
-def _matches(pattern: Value, text: str) -> Iterable[re.Match[str]]:
+def _matches(pattern: Value, text: str) -> Iterable[regex.Match[str]]:
     if pattern.Class != "RegExp":
-        return filter(None, [re.search(re.escape(text_of(pattern)), text)])
+        return filter(None, [regex.search(regex.escape(text_of(pattern)), text)])
     if "g" not in pattern.flags:
         return filter(None, [_next_match(pattern, text)])
     pattern.put("lastIndex", base.Js(0))
@@ -101,7 +102,7 @@ def _replace(this: Value, pattern: Value, replacement: Value) -> str:
     return "".join(pieces) + text[end:]
 
 
-def _fill(template: str, found: re.Match[str]) -> str:
+def _fill(template: str, found: regex.Match[str]) -> str:
     def value(name: str) -> str:
         match name:
             case "$":
@@ -130,7 +131,7 @@ def _split(this: Value, separator: Value, limit: Value) -> list[str]:
     return pieces if limit.is_undefined() else pieces[: limit.to_uint32()]
 
 
-def _split_at_matches(text: str, pattern: re.Pattern[str]) -> list[str]:
+def _split_at_matches(text: str, pattern: regex.Pattern[str]) -> list[str]:
     if not text and pattern.match(text):
         return []
     pieces, end = [], 0
