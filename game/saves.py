@@ -1,4 +1,4 @@
-"""An adventure as plain JSON values, as people write it for a trial or take it away in an export."""
+"""An adventure as plain JSON values, as people write it for a trial or export it."""
 
 import json
 from dataclasses import replace

@@ -92,6 +92,6 @@ def _connect(settings: StoreSettings) -> Redis:
     login = parse_url(url)
     master, _ = login.pop("host"), login.pop("port", None)
     secure = login.pop("connection_class", None) is not None
-    sentinel = Sentinel([(it.hostname, it.port or 26379) for it in addresses], **options)
+    sentinel = Sentinel([(it.hostname or "", it.port or 26379) for it in addresses], **options)
     client: Redis = sentinel.master_for(master, ssl=secure, max_connections=1000, **login)
     return client

@@ -55,7 +55,7 @@ def write(pipe: Pipeline, adventure_id: str, change: Change, entries: Entries) -
     if gone := [entry_id for entry_id, text in texts.items() if text is None]:
         pipe.hdel(name.entries, *gone)
     if new := {key: it.encode(errors="surrogatepass") for key, it in texts.items() if it}:
-        pipe.hset(name.entries, mapping=new)
+        pipe.hset(name.entries, mapping={**new})
     if change.order.before != change.order.after:
         pipe.hset(name.main, "order", " ".join(entry.id for entry in entries))
     pipe.hset(name.main, "stamp", stamp)

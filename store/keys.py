@@ -54,7 +54,7 @@ def rotate(db: Database, key_id: str) -> tuple[Key, str]:
 
 def revoke(db: Database, key_id: str) -> None:
     get(db, key_id)
-    db.transact(lambda pipe: pipe.hdel(names.KEYS, key_id).zrem(names.index("keys"), key_id))
+    db.redis.pipeline().hdel(names.KEYS, key_id).zrem(names.index("keys"), key_id).execute()
 
 
 def find(db: Database, key_id: str) -> Key | None:

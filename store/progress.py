@@ -18,6 +18,7 @@ from store.adventures import AdventureHead
 from store.database import Database
 from store.turns import Turn
 
+BROKEN = TurnError(code="internal_error", message="The server failed. Its log has the cause.")
 log = structlog.get_logger()
 
 

@@ -10,6 +10,7 @@ from store import adventures, mods, names, story
 from store.adventures import AdventureHead
 from store.database import Database
 from store.packing import unpack
+from store.turns import Turn
 
 
 @dataclass(frozen=True)
@@ -49,12 +50,17 @@ def at_version(db: Database, adventure_id: str, version: int, chars: int, spare:
     return db.transact(read, names.adventure(adventure_id).main)
 
 
-def change_to(db: Database, adventure_id: str, version: int) -> Change | None:
+def change_by(db: Database, turn: Turn) -> Change | None:
+    committed = turn.report.status in ("completed", "stopped")
+    return _change_to(db, turn.adventure_id, turn.version + 1) if committed else None
+
+
+def _change_to(db: Database, adventure_id: str, version: int) -> Change | None:
     packed = db.redis.get(names.adventure(adventure_id).change(version))
     return unpack(Change, packed) if packed else None
 
 
 def _kept_change(db: Database, adventure_id: str, version: int) -> Change:
-    if (change := change_to(db, adventure_id, version)) is None:
+    if (change := _change_to(db, adventure_id, version)) is None:
         raise Conflict("too_old", "The adventure's changes since that turn are no longer kept.")
     return change

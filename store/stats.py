@@ -2,8 +2,9 @@
 
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal, Self, get_args
 
 from redis.client import Pipeline
 
@@ -15,7 +16,7 @@ from store.turns import Turn
 
 PULSE_SECONDS = 15
 PULSES_KEPT = 3600 // PULSE_SECONDS
-LATENCY_BOUNDS = tuple(
+LATENCY_BOUNDS: tuple[float, ...] = tuple(
     round(step * 10**power, 3) for power in range(-2, 3) for step in (1, 1.5, 2, 3, 5, 7)
 )
 """In seconds. A turn is counted under the first that it does not pass."""
@@ -29,6 +30,17 @@ class Tally:
     """Counts named `kind:label`."""
 
     counts: dict[str, int]
+
+    @classmethod
+    def over(cls, tallies: Iterable[Self]) -> Self:
+        """Counts add up. Of what was seen in the queue, the worst stands."""
+        counts: Counter[str] = Counter()
+        for tally in tallies:
+            for name, count in tally.counts.items():
+                counts[name] = (
+                    max(counts[name], count) if name.startswith("queue:") else counts[name] + count
+                )
+        return cls(counts)
 
     def of(self, kind: str) -> dict[str, int]:
         named = ((name.partition(":"), count) for name, count in self.counts.items())

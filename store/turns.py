@@ -96,7 +96,10 @@ def failed(db: Database, window: Window) -> Found[Turn]:
     return page(db, names.FAILURES, window, partial(find, db))
 
 
-def in_flight(db: Database, limit: int) -> list[Turn]:
+def in_flight(db: Database, window: Window) -> Found[Turn]:
     """The nearest to its deadline comes first."""
-    ids = db.redis.zrange(names.DEADLINES, 0, limit - 1)
-    return [turn for it in ids if (turn := find(db, it.decode()))]
+    start = window.cursor or 0
+    end = start + window.limit
+    ids = db.redis.zrange(names.DEADLINES, start, end)
+    found = [turn for it in ids[: window.limit] if (turn := find(db, it.decode()))]
+    return Found(found, end if len(ids) > window.limit else None)

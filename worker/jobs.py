@@ -1,4 +1,4 @@
-"""The two jobs of a turn. Each loads, calls the rules, and stores; running one twice is harmless."""
+"""The two jobs of a turn. Each loads, calls the rules, and stores; a second run is harmless."""
 
 from collections.abc import Callable
 

@@ -26,7 +26,6 @@ from worker.doorbell import Doorbell
 MAX_ATTEMPTS = 8
 OUTAGE_PAUSE_SECONDS = 0.5
 _LOST = TurnError(code="worker_lost", message="Every worker that took this turn lost it.")
-_BROKEN = TurnError(code="internal_error", message="The server failed. Its log has the cause.")
 log = structlog.get_logger()
 
 
@@ -136,7 +135,7 @@ class TurnWorker(SimpleWorker):
         except Exception as error:
             if not isinstance(error, NotFound):  # Else it was deleted under us.
                 log.exception("job failed", turn_id=turn_id)
-            progress.fail(self._db, turn_id, _BROKEN)
+            progress.fail(self._db, turn_id, progress.BROKEN)
 
     def _keep_lease(self) -> None:
         while not self._stopped.wait(min(SWEEP_SECONDS, self._db.settings.lease_seconds / 4)):

@@ -1,0 +1,77 @@
+"""The HTTP application, put together."""
+
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
+
+from api import problems
+from api.routes import (
+    admin,
+    adventures,
+    entries,
+    events,
+    files,
+    health,
+    keys,
+    metrics,
+    mods,
+    scenarios,
+    trials,
+    turns,
+)
+from api.service import Service
+
+ROUTES = (
+    turns,
+    adventures,
+    entries,
+    events,
+    mods,
+    files,
+    scenarios,
+    trials,
+    keys,
+    admin,
+    metrics,
+    health,
+)
+_ANY_ERROR = {
+    "description": "A problem document",
+    "content": {problems.MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
+}
+
+
+class Application(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """FastAPI lists a model only under `application/json`, which a problem is not."""
+        document = super().openapi()
+        document["components"]["schemas"]["Problem"] = problems.Problem.model_json_schema()
+        return document
+
+
+def create_app(service: Service) -> FastAPI:
+    app = Application(
+        title="Talehost",
+        summary="Runs scripts inside the turns of AI-narrated games.",
+        version=version("talehost"),
+        lifespan=lambda _: service.running(),
+        responses={"4XX": _ANY_ERROR, "5XX": _ANY_ERROR},
+        generate_unique_id_function=lambda route: route.name,
+        docs_url=None,  # Both of FastAPI's viewers load from a CDN.
+        redoc_url=None,
+    )
+    app.state.service = service
+    problems.answer_errors_as_problems(app)
+    for module in ROUTES:
+        app.include_router(module.router)
+    if origins := service.settings.cors_origins.replace(",", " ").split():
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=[origin.rstrip("/") for origin in origins],
+            allow_methods=["*"],
+            allow_headers=["*"],
+            expose_headers=["Content-Disposition", "ETag", "Location", "Retry-After"],
+        )
+    return app

@@ -1,0 +1,74 @@
+"""Who is calling, and what they may reach. What is not theirs is a 404, so ids cannot be probed."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from api import passes
+from api.problems import Forbidden, Unauthenticated
+from api.settings import ApiSettings
+from game.refusals import NotFound
+from store import adventures, credentials, keys, scenarios, turns
+from store.adventures import AdventureHead
+from store.database import Database
+from store.scenarios import ScenarioHead
+from store.turns import Turn
+
+Role = keys.Role | Literal["token"]
+
+
+@dataclass(frozen=True)
+class Caller:
+    role: Role
+    id: str
+    """Of its key, or of a token's adventure."""
+    name: str = ""
+
+    @property
+    def is_author(self) -> bool:
+        """Whether it sees source, logs and errors. An editor plays only its own scenarios."""
+        return self.role in ("admin", "editor")
+
+    @property
+    def owner_filter(self) -> str | None:
+        return None if self.role == "admin" else self.id
+
+    def require(self, *roles: Role) -> None:
+        if self.role not in roles:
+            raise Forbidden(f"This needs a key with the role {' or '.join(roles)}.")
+
+    def scenario(self, db: Database, scenario_id: str) -> ScenarioHead:
+        head = scenarios.get(db, scenario_id)
+        if self.role == "editor" and head.owner != self.id:
+            raise NotFound("scenario")
+        return head
+
+    def adventure(self, db: Database, adventure_id: str) -> AdventureHead:
+        head = adventures.get(db, adventure_id)
+        if not self._plays(head.id, head.owner):
+            raise NotFound("adventure")
+        return head
+
+    def turn(self, db: Database, turn_id: str) -> Turn:
+        turn = turns.get(db, turn_id)
+        if not self._plays(turn.adventure_id, turn.owner):
+            raise NotFound("turn")
+        return turn
+
+    def _plays(self, adventure_id: str, owner: str) -> bool:
+        return self.role == "admin" or self.id == (adventure_id if self.role == "token" else owner)
+
+
+def identify(db: Database, settings: ApiSettings, secret: str) -> Caller:
+    if settings.admin_key and _is_operators(settings.admin_key.get_secret_value(), secret):
+        return Caller("admin", keys.OPERATOR, "Operator")
+    if key := keys.recognise(db, secret):
+        return Caller(key.role, key.id, key.name)
+    head = adventures.recognise(db, secret)
+    if head and (head.owner == keys.OPERATOR or keys.find(db, head.owner)):
+        return Caller("token", head.id)
+    raise Unauthenticated("This key or token is unknown, expired or revoked.")
+
+
+def _is_operators(admin_key: str, secret: str) -> bool:
+    is_the_key = credentials.matches(secret, credentials.digest(admin_key))
+    return is_the_key or passes.is_valid(admin_key, secret)

@@ -1,0 +1,70 @@
+"""Passes Redis's wake-up calls to the tasks that wait for them, over one connection."""
+
+import asyncio
+import threading
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+
+from store import news
+from store.database import Database
+
+MOST_UNREAD = 1000
+
+
+class Inbox:
+    def __init__(self) -> None:
+        self._texts: list[str] = []
+        self._rung = asyncio.Event()
+
+    def ring(self, text: str = "") -> None:
+        if text and len(self._texts) < MOST_UNREAD:
+            self._texts.append(text)
+        self._rung.set()
+
+    async def wait(self, seconds: float) -> list[str]:
+        """Returns the texts since the last wait, once rung or after `seconds`."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._rung.wait()
+        self._rung.clear()
+        texts, self._texts = self._texts, []
+        return texts
+
+
+class Listener:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._inboxes: defaultdict[str, set[Inbox]] = defaultdict(set)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        loop, stopped = asyncio.get_running_loop(), threading.Event()
+
+        def hear(topic: str, text: str) -> None:
+            if topic in self._inboxes and not stopped.is_set():
+                loop.call_soon_threadsafe(self._deliver, topic, text)
+
+        threading.Thread(target=news.listen, args=(self._db, hear, stopped), daemon=True).start()
+        try:
+            yield
+        finally:
+            stopped.set()
+
+    @contextmanager
+    def inbox(self, topic: str) -> Iterator[Inbox]:
+        self._inboxes[topic].add(inbox := Inbox())
+        try:
+            yield inbox
+        finally:
+            self._inboxes[topic].remove(inbox)
+            if not self._inboxes[topic]:
+                del self._inboxes[topic]
+
+    def ring_all(self) -> None:
+        for topic in self._inboxes:
+            self._deliver(topic, "")
+
+    def _deliver(self, topic: str, text: str) -> None:
+        for inbox in self._inboxes.get(topic, ()):
+            inbox.ring(text)

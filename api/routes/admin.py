@@ -1,0 +1,136 @@
+"""Watching and steering the service."""
+
+from typing import Annotated, Literal
+
+from fastapi import Query
+from pydantic import Field
+
+from api.answers import Page, Paging, page_of
+from api.routing import ADMINS, Db, Running, keyed_router
+from api.views.operations import Period, QueueView, StatusView, TurnRow, WorkerView
+from api.views.scenarios import ScenarioSummary
+from api.views.turns import as_of_now
+from game.refusals import Conflict
+from game.scenario import DEFAULT_CONTEXT_CHANGE
+from game.values import Value
+from store import adventures, dispatch, intake, progress, queue, scenarios, stats, turns
+from store.scenarios import ScenarioHead
+
+router = keyed_router("Admin", "/v1/admin")
+router.dependencies.append(ADMINS)
+
+
+class RankedScenario(ScenarioSummary):
+    context_change_allowed: float
+    turns: int
+    errors: int
+    cpu_ms: float
+
+
+class ScenarioRuling(Value):
+    """What is left out stays as it is."""
+
+    suspended: bool | None = None
+    max_context_change: Annotated[float, Field(ge=0, le=1)] | None = None
+    """Makes a revision with this limit, and lets the scenario's editor keep it."""
+
+
+@router.get("/status")
+def get_status(service: Running, db: Db) -> StatusView:
+    now, totals = db.now(), stats.totals(db)
+    recent = stats.pulses(db, now, 60 // stats.PULSE_SECONDS + 1)
+    return StatusView(
+        now=now,
+        narrator=service.narrator.name,
+        queue=_queue(db),
+        workers=[WorkerView.of(db, it) for it in dispatch.activities(db)],
+        last_minute=Period.of(stats.Tally.over(recent.values()), min(recent), now - min(recent)),
+        turns=totals.of("status"),
+        failures=totals.of("code"),
+    )
+
+
+@router.get("/history")
+def get_history(db: Db) -> Page[Period]:
+    """The last hour, oldest first. The last period is still being counted."""
+    now = db.now()
+    periods = [
+        Period.of(tally, start, min(now - start, stats.PULSE_SECONDS))
+        for start, tally in stats.pulses(db, now).items()
+    ]
+    return Page(items=periods, next_cursor=None)
+
+
+@router.post("/queue/pause")
+def pause_queue(db: Db) -> QueueView:
+    """Turns are still taken in, and still fail at their deadline."""
+    queue.pause(db)
+    return _queue(db)
+
+
+@router.post("/queue/resume")
+def resume_queue(db: Db) -> QueueView:
+    queue.resume(db)
+    return _queue(db)
+
+
+@router.get("/turns")
+def list_troubled_turns(
+    window: Paging, db: Db, status: Literal["failed", "in_flight"] = "failed"
+) -> Page[TurnRow]:
+    """Failed turns, newest first; or turns in flight, the nearest to its deadline first."""
+    found = turns.failed(db, window) if status == "failed" else turns.in_flight(db, window)
+    return page_of(found, lambda turn: TurnRow.of(db, as_of_now(db, turn)))
+
+
+@router.post("/turns/{turn_id}/requeue")
+def requeue_turn(turn_id: str, db: Db) -> TurnRow:
+    """A turn in flight starts its step again. A failed one is asked again, as a new turn."""
+    turn = turns.get(db, turn_id)
+    if turn.report.status != "failed":
+        return TurnRow.of(db, progress.requeue(db, turn_id))
+    if adventures.get(db, turn.adventure_id).version != turn.version:
+        raise Conflict("adventure_moved_on", "The adventure has changed since this turn failed.")
+    return TurnRow.of(
+        db, intake.submit(db, turn.adventure_id, turn.setting.order.move, turn.narration)
+    )
+
+
+@router.get("/scenarios")
+def rank_scenarios(
+    db: Db, by: stats.Measure = "cpu_ms", limit: Annotated[int, Query(ge=1, le=500)] = 50
+) -> Page[RankedScenario]:
+    ranked = [
+        RankedScenario.of(head, **scores)
+        for scenario_id, scores in stats.ranking(db, by, limit).items()
+        if (head := scenarios.find(db, scenario_id))
+    ]
+    return Page(items=ranked, next_cursor=None)
+
+
+@router.patch("/scenarios/{scenario_id}")
+def rule_on_scenario(scenario_id: str, ruling: ScenarioRuling, db: Db) -> ScenarioSummary:
+    seen, limit = scenarios.get(db, scenario_id), ruling.max_context_change
+    revision = None
+    if limit is not None:
+        newest = scenarios.revision(db, seen.id, seen.revision)
+        revision = newest.but(scenario=newest.scenario.but(max_context_change=limit))
+
+    def amend(head: ScenarioHead) -> ScenarioHead:
+        if limit is not None:
+            if head.revision != seen.revision:
+                raise Conflict("newer_revision", "The scenario was saved just now. Try again.")
+            head = head.but(context_change_allowed=max(limit, DEFAULT_CONTEXT_CHANGE))
+        return head if ruling.suspended is None else head.but(suspended=ruling.suspended)
+
+    return ScenarioSummary.of(scenarios.update(db, scenario_id, amend, revision))
+
+
+def _queue(db: Db) -> QueueView:
+    backlog = queue.backlog(db)
+    return QueueView(
+        depth=backlog.depth,
+        oldest_wait_seconds=backlog.oldest_wait,
+        in_flight=backlog.in_flight,
+        paused=backlog.paused,
+    )

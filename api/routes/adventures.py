@@ -1,0 +1,134 @@
+"""Adventures: starting, reading, editing between turns, and taking one away."""
+
+import secrets
+from typing import Annotated
+
+from fastapi import Query
+from pydantic import Field
+
+from api.answers import Page, Paging, page_of
+from api.routing import Db, KeyHolder, Player, keyed_router, upload
+from api.views.adventures import (
+    AdventureSummary,
+    AdventureView,
+    NewAdventure,
+    StoryAction,
+    view_adventure,
+)
+from game import edits
+from game.adventure import Adventure, begin_adventure
+from game.entries import require_room_for
+from game.refusals import require_within
+from game.saves import Save, Seed
+from game.values import Value
+from store import adventures, between_turns, deletion, scenarios, snapshots, story
+
+router = keyed_router("Adventures")
+
+
+class AdventureRequest(Value):
+    scenario_id: str
+    seed: Seed | None = None
+    """The same seed and moves roll the same dice."""
+    placeholders: Annotated[dict[str, str], Field(max_length=1000)] = {}
+    """An answer for each of the scenario's questions."""
+
+
+class AdventureEdit(Value):
+    """What is left out stays as it is."""
+
+    memory: str | None = None
+    authors_note: str | None = None
+    last_output: str | None = None
+
+
+@router.post("/adventures", status_code=201)
+def start_adventure(asked: AdventureRequest, db: Db, caller: KeyHolder) -> NewAdventure:
+    size = sum(len(question) + len(answer) for question, answer in asked.placeholders.items())
+    require_within("The placeholders", size, db.settings.max_text_chars)
+    head = caller.scenario(db, asked.scenario_id)
+    seed = secrets.randbits(48) if asked.seed is None else asked.seed
+    scenario = scenarios.revision(db, head.id, head.revision).scenario
+    adventure = begin_adventure(scenario, seed, asked.placeholders)
+    require_room_for(adventure.entries, db.settings)
+    made, token = adventures.create(db, head.id, caller.id, adventure)
+    return NewAdventure.of(made, token=token)
+
+
+@router.get("/adventures")
+def list_adventures(
+    window: Paging, db: Db, caller: KeyHolder, scenario_id: str | None = None
+) -> Page[AdventureSummary]:
+    if scenario_id is not None:
+        caller.scenario(db, scenario_id)
+    found = adventures.listed(db, caller.owner_filter, scenario_id, window)
+    return page_of(found, AdventureSummary.of)
+
+
+@router.get("/adventures/{adventure_id}")
+def get_adventure(adventure_id: str, db: Db, caller: Player) -> AdventureView:
+    return view_adventure(db, caller.adventure(db, adventure_id).id, caller)
+
+
+@router.patch("/adventures/{adventure_id}")
+def edit_adventure(adventure_id: str, edit: AdventureEdit, db: Db, caller: Player) -> AdventureView:
+    def amend(adventure: Adventure) -> Adventure:
+        for text, change in (
+            (edit.memory, edits.set_memory),
+            (edit.authors_note, edits.set_authors_note),
+            (edit.last_output, edits.set_last_output),
+        ):
+            if text is not None:
+                adventure = change(adventure, text, db.settings)
+        return adventure
+
+    between_turns.edit(db, caller.adventure(db, adventure_id).id, amend)
+    return view_adventure(db, adventure_id, caller)
+
+
+@router.delete("/adventures/{adventure_id}", status_code=204)
+def delete_adventure(adventure_id: str, db: Db, caller: KeyHolder) -> None:
+    deletion.delete_adventure(db, caller.adventure(db, adventure_id).id)
+
+
+@router.post("/adventures/{adventure_id}/undo")
+def undo(adventure_id: str, db: Db, caller: Player) -> AdventureView:
+    between_turns.step(db, caller.adventure(db, adventure_id).id, "undo")
+    return view_adventure(db, adventure_id, caller)
+
+
+@router.post("/adventures/{adventure_id}/redo")
+def redo(adventure_id: str, db: Db, caller: Player) -> AdventureView:
+    between_turns.step(db, caller.adventure(db, adventure_id).id, "redo")
+    return view_adventure(db, adventure_id, caller)
+
+
+@router.get("/adventures/{adventure_id}/history")
+def read_history(adventure_id: str, window: Paging, db: Db, caller: Player) -> Page[StoryAction]:
+    """The whole story, newest first."""
+    head = caller.adventure(db, adventure_id)
+    dialect = scenarios.newest_revision(db, head.scenario_id).scenario.dialect
+    return page_of(story.listed(db, head.id, window), lambda it: StoryAction.of(it, dialect))
+
+
+@router.get("/adventures/{adventure_id}/export")
+def export_adventure(adventure_id: str, db: Db, caller: KeyHolder) -> Save:
+    found = snapshots.take(db, caller.adventure(db, adventure_id).id, whole_story=True)
+    return Save.of(found.adventure, found.head.scenario_id, found.head.turns_asked, found.mods)
+
+
+@router.post("/adventures/import", status_code=201)
+@upload
+def import_adventure(
+    save: Save,
+    db: Db,
+    caller: KeyHolder,
+    scenario_id: Annotated[str | None, Query(description="Instead of the one it names.")] = None,
+) -> NewAdventure:
+    """Make a new adventure from an export."""
+    scenario = caller.scenario(db, scenario_id or save.scenario_id)
+    adventure = save.adventure(db.settings)
+    made, token = adventures.create(
+        db, scenario.id, caller.id, adventure, save.mods, save.turns_asked
+    )
+    return NewAdventure.of(made, token=token)

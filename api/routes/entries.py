@@ -1,0 +1,86 @@
+"""An adventure's world entries. Scripts use them as settings screens, so players may edit them."""
+
+from typing import Annotated, Any
+
+from fastapi import Body
+from pydantic import ConfigDict, with_config
+from typing_extensions import TypedDict
+
+from api.answers import Page, Paging, page_of
+from api.routing import Db, Player, keyed_router
+from game import edits
+from game.entries import WorldEntry
+from game.scenario import EntryFields
+from game.values import Value
+from store import adventures, between_turns
+from store.paging import Found
+
+router = keyed_router("World entries", "/v1/adventures/{adventure_id}/world-entries")
+
+
+class EntryView(Value):
+    """Scripts may keep any JSON in any field, and add fields of their own."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: str
+    keys: Any = ""
+    entry: Any = ""
+
+
+@with_config(ConfigDict(extra="allow"))
+class EntryEdit(TypedDict, total=False):
+    """What is left out stays as it is."""
+
+    keys: str
+    entry: str
+    type: str | None
+    title: str | None
+    description: str | None
+
+
+@router.get("")
+def list_entries(adventure_id: str, window: Paging, db: Db, caller: Player) -> Page[EntryView]:
+    """In the order in which scripts see them."""
+    entries = adventures.load(db, caller.adventure(db, adventure_id).id).entries
+    start = window.cursor or 0
+    end = start + window.limit
+    return page_of(Found(list(entries[start:end]), end if end < len(entries) else None), _view)
+
+
+@router.post("", status_code=201)
+def add_entry(
+    adventure_id: str, fields: Annotated[EntryFields, Body()], db: Db, caller: Player
+) -> EntryView:
+    caller.adventure(db, adventure_id)
+    after = between_turns.edit(
+        db, adventure_id, lambda it: edits.add_entry(it, fields, db.settings)
+    )
+    return _view(after.entries[-1])
+
+
+@router.get("/{entry_id}")
+def get_entry(adventure_id: str, entry_id: str, db: Db, caller: Player) -> EntryView:
+    adventure = adventures.load(db, caller.adventure(db, adventure_id).id)
+    return _view(edits.find_entry(adventure, entry_id))
+
+
+@router.patch("/{entry_id}")
+def edit_entry(
+    adventure_id: str, entry_id: str, fields: Annotated[EntryEdit, Body()], db: Db, caller: Player
+) -> EntryView:
+    caller.adventure(db, adventure_id)
+    after = between_turns.edit(
+        db, adventure_id, lambda it: edits.update_entry(it, entry_id, fields, db.settings)
+    )
+    return _view(edits.find_entry(after, entry_id))
+
+
+@router.delete("/{entry_id}", status_code=204)
+def remove_entry(adventure_id: str, entry_id: str, db: Db, caller: Player) -> None:
+    caller.adventure(db, adventure_id)
+    between_turns.edit(db, adventure_id, lambda it: edits.remove_entry(it, entry_id))
+
+
+def _view(entry: WorldEntry) -> EntryView:
+    return EntryView.model_construct(**entry.fields)

@@ -1,0 +1,93 @@
+"""An adventure's server-sent events."""
+
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import Annotated
+
+from fastapi import Header, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
+
+from api.callers import Caller
+from api.routing import Player, Running, authenticate, keyed_router
+from api.service import Service
+from api.views.turns import TurnView
+from game.refusals import Refusal
+from game.reports import Report
+from game.values import to_json
+from store import events, news, turns
+from store.database import Database, RedisError
+
+router = keyed_router("Events")
+
+BATCH = 50
+QUIET_SECONDS = 5.0
+RECONNECT_MS = 1000
+_EVENT_ID = r"^[0-9]{1,18}(-[0-9]{1,18})?$"
+
+
+@router.get(
+    "/adventures/{adventure_id}/events",
+    response_class=Response,
+    responses={200: {"content": {"text/event-stream": {}}}},
+)
+def stream_events(
+    adventure_id: str,
+    request: Request,
+    service: Running,
+    caller: Player,
+    last_event_id: Annotated[str | None, Header(pattern=_EVENT_ID)] = None,
+    after: Annotated[
+        str | None, Query(pattern=_EVENT_ID, description="For a client that sets no headers.")
+    ] = None,
+) -> Response:
+    """`turn`, `CHIM_CommandReceived`, `adventure` and `words`, from now or after an id.
+
+    The id `0` replays all that is still kept.
+    """
+    caller.adventure(service.db, adventure_id)
+    start = last_event_id or after or events.latest_id(service.db, adventure_id)
+    stream = _stream(service, request, adventure_id, start)
+    return EventSourceResponse(stream, headers={"X-Accel-Buffering": "no"})
+
+
+async def _stream(
+    service: Service, request: Request, adventure_id: str, position: str
+) -> AsyncIterator[bytes]:
+    """On any trouble it ends. The client comes back with its last id, and is told the cause."""
+    with (
+        service.listener.inbox(news.of_events(adventure_id)) as inbox,
+        suppress(Refusal, RedisError),
+    ):
+        # With an id from the start, a client that reconnects before any event misses none.
+        yield format_sse_event(id=position, retry=RECONNECT_MS)
+        while not service.draining:
+            caller = await authenticate(request)  # A revoked key stops listening.
+            batch = await run_in_threadpool(_read, service.db, caller, adventure_id, position)
+            position = next(reversed(batch), position)
+            yield b"".join(batch.values()) or KEEPALIVE_COMMENT
+            if len(batch) < BATCH:
+                for words in await inbox.wait(QUIET_SECONDS):
+                    yield format_sse_event(event="words", data_str=words)
+
+
+def _read(db: Database, caller: Caller, adventure_id: str, position: str) -> dict[str, bytes]:
+    caller.adventure(db, adventure_id)
+    found = events.after(db, adventure_id, position, BATCH)
+    return {event_id: _encoded(db, caller, event_id, event) for event_id, event in found}
+
+
+def _encoded(db: Database, caller: Caller, event_id: str, event: events.Event) -> bytes:
+    match event:
+        case events.Commanded():
+            name = "CHIM_CommandReceived"
+            data = to_json({**event.command.model_dump(), "turn_id": event.turn_id})
+        case events.Changed():
+            name, data = "adventure", event.to_json()
+        case events.Progressed():
+            if (turn := turns.find(db, event.turn_id)) is None:
+                return b""
+            if turn.report.status != event.status:  # It has moved on, and a later event tells all.
+                turn = turn.but(report=Report(status=event.status), ended_at=None)
+            name, data = "turn", TurnView.of(turn, caller).to_json()
+    return format_sse_event(id=event_id, event=name, data_str=data)

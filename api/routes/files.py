@@ -1,0 +1,88 @@
+"""Scenarios in and out as the files that people keep."""
+
+import re
+from collections import Counter
+from typing import Annotated, Literal
+
+from fastapi import File, Form, Query, Response, UploadFile
+from fastapi.concurrency import run_in_threadpool
+
+from api.routes.scenarios import create
+from api.routing import Author, Db, Running, keyed_router, upload
+from api.service import Service
+from api.views.scenarios import ScenarioSummary
+from game.files import CardFormat, Imported, read_upload, write_cards, write_zip
+from game.files.messages import BadFile
+from game.scenario import Name, Scenario
+from game.values import Value
+from store import scenarios
+
+router = keyed_router("Files")
+
+Files = Annotated[
+    list[UploadFile],
+    File(description="A zip, a card file, or a folder's files, each named by its relative path."),
+]
+NewName = Annotated[Name | None, Form(description="Instead of the name in the files.")]
+
+
+class ImportedScenario(ScenarioSummary):
+    notes: tuple[str, ...]
+    """What was guessed, and which files were passed over."""
+
+
+class ReadScenario(Value):
+    scenario: Scenario
+    notes: tuple[str, ...]
+
+
+@router.post("/scenarios/import", status_code=201)
+@upload
+async def import_scenario(
+    files: Files, service: Running, caller: Author, name: NewName = None
+) -> ImportedScenario:
+    found = await run_in_threadpool(_read, service, files, name)
+    return ImportedScenario.of(await create(service, caller, found.scenario), notes=found.notes)
+
+
+@router.post("/scenarios/read")
+@upload
+def read_files(files: Files, service: Running, _: Author, name: NewName = None) -> ReadScenario:
+    """What the files hold, neither checked nor stored: to merge into a scenario, or to mend."""
+    found = _read(service, files, name)
+    return ReadScenario(scenario=found.scenario, notes=found.notes)
+
+
+@router.get(
+    "/scenarios/{scenario_id}/export",
+    response_class=Response,
+    responses={200: {"content": {"application/zip": {}, "application/json": {}}}},
+)
+def export_scenario(
+    scenario_id: str,
+    db: Db,
+    caller: Author,
+    form: Annotated[Literal["zip", CardFormat], Query(alias="format")] = "zip",
+    revision: Annotated[int | None, Query(ge=1)] = None,
+) -> Response:
+    """The whole scenario as a zip, or its world entries in either of AI Dungeon's formats."""
+    head = caller.scenario(db, scenario_id)
+    scenario = scenarios.revision(db, head.id, revision or head.revision).scenario
+    stem = "-".join(re.findall(r"[a-z0-9]+", scenario.name.lower()))[:60] or "scenario"
+    if form == "zip":
+        return _download(write_zip(scenario), f"{stem}.zip", "application/zip")
+    cards = write_cards(scenario.world_entries, form).encode()
+    return _download(cards, f"{stem}-{form}.json", "application/json")
+
+
+def _read(service: Service, files: list[UploadFile], name: str | None) -> Imported:
+    [(commonest, times)] = Counter(it.filename or "" for it in files).most_common(1)
+    if times > 1:
+        raise BadFile(commonest, "is in the upload twice.")
+    contents = {it.filename or "": it.file.read() for it in files}
+    return read_upload(contents, service.settings, name=name)
+
+
+def _download(content: bytes, name: str, media_type: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, media_type=media_type, headers=headers)

@@ -1,0 +1,83 @@
+"""What game mods send, and what they have registered."""
+
+from typing import Annotated, Any
+
+from fastapi import Path, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import Field
+
+from api.routes.turns import Narrated, answer_about
+from api.routing import Db, KeyHolder, keyed_router
+from api.views.mods import ActorView, ModsView
+from api.views.turns import TurnView
+from api.waiting import Waiting
+from game.mods.events import EVENTS, parse_event
+from game.mods.registry import Actor
+from game.mods.requests import Unanswered, describe_actor, forget_actor
+from game.scenario import Name
+from game.values import Value
+from store import intake, mods, scenarios
+
+router = keyed_router("Mods", "/v1/adventures/{adventure_id}")
+ActorName = Annotated[Name, Path()]
+
+
+class ModEvent(Narrated):
+    event: Annotated[str, Field(examples=list(EVENTS))]
+    args: dict[str, Any] | list[Any]
+    """By name, or in the order in which a Papyrus mod pushes them."""
+
+
+class ModAnswer(Value):
+    turn: TurnView | None
+    """The turn that the event caused."""
+    unanswered: Unanswered | None
+    """Why a request was only kept as an event."""
+
+
+class ActorRequest(Value):
+    factions: Annotated[tuple[Name, ...], Field(max_length=100)] = ()
+    description: str | None = None
+
+
+@router.post(
+    "/mod-events",
+    response_model=ModAnswer,
+    responses={202: {"model": ModAnswer, "description": "The turn so far"}},
+)
+async def send_mod_event(
+    adventure_id: str, sent: ModEvent, waiter: Waiting, db: Db, caller: KeyHolder
+) -> Response:
+    def hear() -> intake.Heard:
+        caller.adventure(db, adventure_id)
+        event = parse_event(sent.event, sent.args, db.settings)
+        return intake.hear(db, adventure_id, event, sent.narration)
+
+    with waiter.watching(adventure_id) as inbox:
+        heard = await run_in_threadpool(hear)
+        turn = await waiter.settled(heard.turn, inbox) if heard.turn else None
+    view = TurnView.of(turn, caller) if turn else None
+    return answer_about(turn, ModAnswer(turn=view, unanswered=heard.unanswered))
+
+
+@router.get("/mods")
+def list_registered(adventure_id: str, db: Db, caller: KeyHolder) -> ModsView:
+    head = caller.adventure(db, adventure_id)
+    scenario = scenarios.newest_revision(db, head.scenario_id).scenario
+    return ModsView.of(mods.read(db, head.id), scenario, db.now())
+
+
+@router.put("/actors/{name:path}")
+def put_actor(
+    adventure_id: str, name: ActorName, sent: ActorRequest, db: Db, caller: KeyHolder
+) -> ActorView:
+    caller.adventure(db, adventure_id)
+    actor = Actor(name=name, factions=sent.factions, description=sent.description or "")
+    intake.amend_mods(db, adventure_id, lambda it: describe_actor(it, actor, db.settings))
+    return ActorView.of(actor)
+
+
+@router.delete("/actors/{name:path}", status_code=204)
+def delete_actor(adventure_id: str, name: ActorName, db: Db, caller: KeyHolder) -> None:
+    caller.adventure(db, adventure_id)
+    intake.amend_mods(db, adventure_id, lambda it: forget_actor(it, name))

@@ -1,0 +1,132 @@
+"""Scenarios and their revisions."""
+
+from typing import Annotated
+
+from fastapi import Body, Header, Path, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BeforeValidator
+
+from api.answers import JsonAnswer, Page, Paging, page_of
+from api.callers import Caller
+from api.problems import Forbidden, Outdated
+from api.routing import Author, Db, KeyHolder, Running, keyed_router, upload
+from api.service import Service
+from api.views.scenarios import READ_ONLY, ScenarioSummary, ScenarioView
+from game.revision import Revision, admit_scenario
+from game.scenario import DEFAULT_CONTEXT_CHANGE, Scenario
+from store import adventures, deletion, scenarios
+from store.database import Database
+from store.scenarios import RevisionNote, ScenarioHead
+
+router = keyed_router("Scenarios")
+
+
+def _without_read_only_fields(body: object) -> object:
+    """What a GET answered can be sent back as it is."""
+    if isinstance(body, dict):
+        return {name: value for name, value in body.items() if name not in READ_ONLY}
+    return body
+
+
+SentScenario = Annotated[Scenario, BeforeValidator(_without_read_only_fields)]
+
+
+@router.post("/scenarios", status_code=201)
+@upload
+async def create_scenario(
+    scenario: Annotated[SentScenario, Body()], service: Running, caller: Author
+) -> ScenarioSummary:
+    """A syntax error is a 422 with `set`, `script`, `line`, `column` and `source_line`."""
+    return ScenarioSummary.of(await create(service, caller, scenario))
+
+
+@router.post("/scenarios/check", status_code=204)
+@upload
+async def check_scenario(
+    scenario: Annotated[SentScenario, Body()], service: Running, caller: Author
+) -> None:
+    """Check the scripts and limits as an upload would, and store nothing."""
+    await admit(service, caller, scenario)
+
+
+@router.get("/scenarios")
+def list_scenarios(window: Paging, db: Db, caller: KeyHolder) -> Page[ScenarioSummary]:
+    owner = caller.id if caller.role == "editor" else None
+    return page_of(scenarios.listed(db, owner, window), ScenarioSummary.of)
+
+
+@router.get("/scenarios/{scenario_id}", response_model=ScenarioView | ScenarioSummary)
+def get_scenario(scenario_id: str, db: Db, caller: KeyHolder) -> Response:
+    head = caller.scenario(db, scenario_id)
+    view = _whole(db, head, head.revision) if caller.is_author else ScenarioSummary.of(head)
+    return JsonAnswer(view, headers={"ETag": _tag(head)})
+
+
+@router.put("/scenarios/{scenario_id}", response_model=ScenarioSummary)
+@upload
+async def revise_scenario(
+    scenario_id: str,
+    scenario: Annotated[SentScenario, Body()],
+    service: Running,
+    caller: Author,
+    if_match: Annotated[str, Header(description="The revision that this one is based on.")] = "*",
+) -> Response:
+    """Make a revision. Adventures use it from their next turn."""
+
+    def amend(head: ScenarioHead) -> ScenarioHead:
+        if if_match.removeprefix("W/").strip('"') not in ("*", str(head.revision)):
+            message = f"Revision {head.revision} has been saved since you loaded this scenario."
+            raise Outdated("newer_revision", message, revision=head.revision)
+        allowed = _allowance(caller, scenario, head.context_change_allowed)
+        return head.but(context_change_allowed=allowed)
+
+    amend(await run_in_threadpool(caller.scenario, service.db, scenario_id))
+    revision = await admit(service, caller, scenario)
+    head = await run_in_threadpool(scenarios.update, service.db, scenario_id, amend, revision)
+    return JsonAnswer(ScenarioSummary.of(head), headers={"ETag": _tag(head)})
+
+
+@router.delete("/scenarios/{scenario_id}", status_code=204)
+def delete_scenario(scenario_id: str, db: Db, caller: Author) -> None:
+    """Every adventure of it goes too."""
+    deletion.delete_scenario(db, caller.scenario(db, scenario_id).id)
+
+
+@router.get("/scenarios/{scenario_id}/revisions")
+def list_revisions(scenario_id: str, window: Paging, db: Db, caller: Author) -> Page[RevisionNote]:
+    return page_of(scenarios.notes(db, caller.scenario(db, scenario_id), window), lambda it: it)
+
+
+@router.get("/scenarios/{scenario_id}/revisions/{number}")
+def get_revision(
+    scenario_id: str, number: Annotated[int, Path(ge=1)], db: Db, caller: Author
+) -> ScenarioView:
+    """To restore it, PUT it."""
+    return _whole(db, caller.scenario(db, scenario_id), number)
+
+
+async def create(service: Service, caller: Caller, scenario: Scenario) -> ScenarioHead:
+    _allowance(caller, scenario, DEFAULT_CONTEXT_CHANGE)
+    revision = await admit(service, caller, scenario)
+    return await run_in_threadpool(scenarios.create, service.db, caller.id, revision)
+
+
+async def admit(service: Service, caller: Caller, scenario: Scenario) -> Revision:
+    settings = service.settings
+    return await service.jails.run(caller, lambda it: admit_scenario(scenario, it, settings))
+
+
+def _allowance(caller: Caller, scenario: Scenario, allowed: float) -> float:
+    if scenario.max_context_change > allowed and caller.role != "admin":
+        raise Forbidden(f"Only an admin may raise max_context_change above {allowed:g}.")
+    return max(scenario.max_context_change, allowed)
+
+
+def _whole(db: Database, head: ScenarioHead, number: int) -> ScenarioView:
+    scenario = scenarios.revision(db, head.id, number).scenario
+    count = adventures.count(db, head.id)
+    return ScenarioView.of(head, **dict(scenario), revision=number, adventure_count=count)
+
+
+def _tag(head: ScenarioHead) -> str:
+    return f'"{head.revision}"'

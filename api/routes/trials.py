@@ -1,0 +1,131 @@
+"""Running scripts without saving anything: one hook on made-up text, or a past turn again."""
+
+import time
+from typing import Annotated, Literal, Self
+
+from fastapi import Query
+from pydantic import Field, model_validator
+
+from api.routes.scenarios import SentScenario
+from api.routing import Author, Running, keyed_router, upload
+from api.views.adventures import Saved, saved_by
+from api.views.traces import Changes, Trace
+from api.views.turns import TurnView
+from game.adventure import begin_adventure
+from game.changes import Change
+from game.hooks import Game
+from game.refusals import Conflict, require_within
+from game.replay import differences, replay
+from game.reports import HookRun, Status, TurnError, TurnWarning
+from game.revision import admit_scenario
+from game.saves import Situation
+from game.scenario import Scenario
+from game.trial import try_hook
+from sandbox.calls import Hook, Runner
+from store import names, scenarios, snapshots
+
+router = keyed_router("Trials")
+
+
+class TrialRequest(Situation):
+    """Memory, author's note and world entries are the scenario's unless they are given."""
+
+    scenario_id: str | None = None
+    scenario: SentScenario | None = None
+    """One that has not been saved, instead of `scenario_id`."""
+    hook: Hook
+    text: str
+    time: Annotated[float, Field(ge=0, le=1e11)] | None = None
+    """What the script's clock shows, in seconds since 1970."""
+
+    @model_validator(mode="after")
+    def _names_one_scenario(self) -> Self:
+        if (self.scenario_id is None) == (self.scenario is None):
+            raise ValueError("give either scenario_id or scenario")
+        return self
+
+    def completed_from(self, scenario: Scenario) -> Self:
+        fresh = begin_adventure(scenario, self.seed, self.placeholders)
+        defaults = {
+            "memory": fresh.standing.memory,
+            "authors_note": fresh.standing.authors_note,
+            "world_entries": [entry.fields for entry in fresh.entries],
+        }
+        return self.but(**{k: v for k, v in defaults.items() if k not in self.model_fields_set})
+
+
+class Trial(Saved):
+    status: Status
+    text: str | None
+    """What the turn would go on with."""
+    message: str | None
+    warnings: tuple[TurnWarning, ...]
+    error: TurnError | None
+    hooks: tuple[HookRun, ...]
+    context_change: float | None
+    changes: Changes
+
+
+class Replay(Trace):
+    differences: list[str]
+    """The fields in which this differs from the stored turn. Empty if it went the same way."""
+
+
+@router.post("/trials")
+@upload
+async def run_one_hook(asked: TrialRequest, service: Running, caller: Author) -> Trial:
+    db, settings = service.db, service.settings
+    require_within("The text", len(asked.text), settings.max_context_chars)
+
+    def run(runner: Runner) -> Trial:
+        if asked.scenario:
+            revision = admit_scenario(asked.scenario, runner, settings)
+        else:
+            revision = scenarios.newest_revision(
+                db, caller.scenario(db, asked.scenario_id or "").id
+            )
+        before = asked.completed_from(revision.scenario).adventure(settings)
+        game = Game(names.new_id(), names.new_id(), revision, runner, settings)
+        now = time.time() if asked.time is None else asked.time
+        report, after = try_hook(game, before, asked.hook, asked.text, now)
+        return Trial(
+            **dict(saved_by(revision.scenario, after, caller)),
+            **{name: value for name, value in report if name in Trial.model_fields},
+            text=getattr(report, asked.hook),
+            changes=Changes.of(Change.between(before, after)),
+        )
+
+    return await service.jails.run(caller, run)
+
+
+@router.post("/turns/{turn_id}/replay")
+async def replay_turn(
+    turn_id: str,
+    service: Running,
+    caller: Author,
+    against: Annotated[Literal["same", "newest"], Query(alias="revision")] = "same",
+) -> Replay:
+    """Play an ended turn again, with its seed, clock and model reply."""
+    db = service.db
+
+    def run(runner: Runner) -> Replay:
+        turn = caller.turn(db, turn_id)
+        if not turn.report.ended:
+            raise Conflict("turn_in_flight", "Only a turn that has ended can be replayed.")
+        number = (
+            turn.revision if against == "same" else scenarios.get(db, turn.scenario_id).revision
+        )
+        revision = scenarios.revision(db, turn.scenario_id, number)
+        chars = revision.scenario.max_chars
+        before = snapshots.at_version(db, turn.adventure_id, turn.version, chars, turn.taken_back)
+        game = Game(names.new_id(), turn.adventure_id, revision, runner, service.settings)
+        played = replay(game, before, turn.setting, turn.reply)
+
+        change = Change.between(before, played.commit.adventure) if played.commit else None
+        again = turn.but(report=played.report, revision=number)
+        trace = Trace.of(again, TurnView.of(again, caller), revision.scenario, change)
+        stored = Changes.of(snapshots.change_by(db, turn))
+        changed = [name for name, value in trace.changes if value != getattr(stored, name)]
+        return Replay(**dict(trace), differences=differences(turn.report, played.report) + changed)
+
+    return await service.jails.run(caller, run)

@@ -1,0 +1,128 @@
+"""Playing turns, and reading them afterwards."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import Header, Response
+from fastapi.concurrency import run_in_threadpool
+
+from api.answers import JsonAnswer, Page, Paging, page_of
+from api.callers import Caller
+from api.problems import Forbidden
+from api.routing import Author, Db, KeyHolder, Player, keyed_router
+from api.views.traces import Trace
+from api.views.turns import TurnView, as_of_now
+from api.waiting import Waiting
+from game.moves import Move
+from game.narrators.interface import Choice, Reply
+from game.refusals import Conflict, require_within
+from game.reports import TurnError
+from game.scenario import Name
+from game.values import Value
+from store import intake, progress, scenarios, snapshots, turns
+from store.turns import NarratedBy, Narration, Turn
+
+router = keyed_router("Turns")
+
+STILL_IN_FLIGHT: dict[int | str, dict[str, Any]] = {
+    202: {"model": TurnView, "description": "The turn so far"}
+}
+_CANCELLED = TurnError(code="cancelled", message="The turn was cancelled.")
+
+
+class Narrated(Value):
+    narrator: NarratedBy = "server"
+    stream: bool = False
+    """Also send the model's words on the event stream, if the scenario has no output hook."""
+
+    @property
+    def narration(self) -> Narration:
+        return Narration(by=self.narrator, stream=self.stream)
+
+
+class TurnRequest(Narrated):
+    type: Literal["start", "do", "say", "story", "continue", "retry"]
+    text: str | None = None
+    speaker: Name | None = None
+    """The NPC who answers."""
+
+
+class Output(Value):
+    text: str
+    action: Choice | None = None
+
+
+@router.post("/adventures/{adventure_id}/turns", response_model=TurnView, responses=STILL_IN_FLIGHT)
+async def play_turn(
+    adventure_id: str,
+    asked: TurnRequest,
+    waiter: Waiting,
+    db: Db,
+    caller: Player,
+    idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
+) -> Response:
+    """A turn that fails is still a 200, and leaves the adventure as it was."""
+    if caller.role == "token" and asked.narrator == "client":
+        raise Forbidden("A token plays only with the server's narrator.")
+    move = Move(type=asked.type, text=asked.text or "", speaker=asked.speaker)
+
+    def submit() -> Turn:
+        caller.adventure(db, adventure_id)
+        return intake.submit(db, adventure_id, move, asked.narration, idempotency_key)
+
+    with waiter.watching(adventure_id) as inbox:
+        return _answer(await waiter.settled(await run_in_threadpool(submit), inbox), caller)
+
+
+@router.post("/turns/{turn_id}/output", response_model=TurnView, responses=STILL_IN_FLIGHT)
+async def give_output(
+    turn_id: str, output: Output, waiter: Waiting, db: Db, caller: KeyHolder
+) -> Response:
+    """Answer a turn whose narrator is the client. Sending the same answer again is harmless."""
+    require_within("The output", len(output.text), db.settings.max_text_chars)
+    if output.action:
+        size = len(output.action.name) + len(output.action.target or "")
+        require_within("The action", size, db.settings.max_mod_text_chars)
+    turn = await run_in_threadpool(caller.turn, db, turn_id)
+    if turn.narration.by != "client":
+        raise Conflict("not_awaiting_model", "The server narrates this turn.")
+    reply = Reply(text=output.text, choices=(output.action,) if output.action else ())
+    with waiter.watching(turn.adventure_id) as inbox:
+        turn = await run_in_threadpool(progress.answer, db, turn_id, reply)
+        return _answer(await waiter.settled(turn, inbox), caller)
+
+
+@router.get("/turns/{turn_id}")
+def get_turn(turn_id: str, db: Db, caller: Player) -> TurnView:
+    return TurnView.of(as_of_now(db, caller.turn(db, turn_id)), caller)
+
+
+@router.get("/adventures/{adventure_id}/turns")
+def list_turns(adventure_id: str, window: Paging, db: Db, caller: Player) -> Page[TurnView]:
+    """Those that are still kept, newest first. Failed and undone turns are among them."""
+    found = turns.listed(db, caller.adventure(db, adventure_id).id, window)
+    return page_of(found, lambda turn: TurnView.of(as_of_now(db, turn), caller))
+
+
+@router.post("/turns/{turn_id}/cancel")
+def cancel_turn(turn_id: str, db: Db, caller: Player) -> TurnView:
+    """Fail a turn that is in flight, which frees its adventure."""
+    if turn := progress.fail(db, caller.turn(db, turn_id).id, _CANCELLED):
+        return TurnView.of(turn, caller)
+    raise Conflict("turn_ended", "This turn has ended.")
+
+
+@router.get("/turns/{turn_id}/trace")
+def trace_turn(turn_id: str, db: Db, caller: Author) -> Trace:
+    turn = as_of_now(db, caller.turn(db, turn_id))
+    scenario = scenarios.revision(db, turn.scenario_id, turn.revision).scenario
+    return Trace.of(turn, TurnView.of(turn, caller), scenario, snapshots.change_by(db, turn))
+
+
+def answer_about(turn: Turn | None, value: Value) -> Response:
+    if turn is None or turn.settled:
+        return JsonAnswer(value)
+    return JsonAnswer(value, 202, {"Location": f"/v1/turns/{turn.id}"})
+
+
+def _answer(turn: Turn, caller: Caller) -> Response:
+    return answer_about(turn, TurnView.of(turn, caller))

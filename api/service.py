@@ -1,0 +1,57 @@
+"""All that one API process holds while it runs."""
+
+import asyncio
+import math
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing, suppress
+
+from fastapi.concurrency import run_in_threadpool
+
+from api.jails import Jails
+from api.listener import Listener
+from api.narration import Narration
+from api.settings import ApiSettings
+from api.throttle import Throttle
+from game.narrators.settings import open_narrator
+from store.database import Database, RedisError
+from store.sweep import SWEEP_SECONDS, sweep
+
+
+class Service:
+    def __init__(self, settings: ApiSettings, db: Database) -> None:
+        self.settings = settings
+        self.db = db
+        self.jails = Jails(settings)
+        self.listener = Listener(db)
+        self.narrator = open_narrator(settings)
+        self.throttle = Throttle(settings.requests_per_second, settings.request_burst)
+        self._closes_at = math.inf
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        narration = Narration(self.db, self.settings, self.narrator)
+        with closing(self.jails):
+            async with self.listener.running(), narration.running(self.listener, self.time_left):
+                sweeping = asyncio.create_task(self._sweep())
+                yield
+                self.drain()
+                sweeping.cancel()
+
+    def drain(self) -> None:
+        """Streams end now. Turns in hand get a last while to finish."""
+        self._closes_at = min(self._closes_at, time.monotonic() + self.settings.drain_seconds)
+        self.listener.ring_all()
+
+    @property
+    def draining(self) -> bool:
+        return self._closes_at < math.inf
+
+    def time_left(self) -> float:
+        return max(self._closes_at - time.monotonic(), 0)
+
+    async def _sweep(self) -> None:
+        while True:
+            await asyncio.sleep(SWEEP_SECONDS)
+            with suppress(RedisError):
+                await run_in_threadpool(sweep, self.db)

@@ -1,0 +1,27 @@
+"""How the API treats its callers."""
+
+from typing import Annotated
+
+from pydantic import Field, PositiveFloat, PositiveInt, SecretStr
+
+from sandbox.limits import MB
+from store.settings import StoreSettings
+
+
+class ApiSettings(StoreSettings):
+    admin_key: Annotated[SecretStr, Field(min_length=1)] | None = None
+    cors_origins: str = ""
+    """Comma-separated origins whose pages may call the API, or `*`."""
+    requests_per_second: PositiveFloat = 100
+    """For each key or token, in each API process. Admins are exempt."""
+    request_burst: PositiveInt = 600
+    max_body_bytes: PositiveInt = 4 * MB
+    """Scenarios and saved adventures have `max_upload_bytes` instead."""
+    wait_seconds: PositiveFloat = 60
+    """How long a request waits for its turn before it is answered with 202."""
+    drain_seconds: PositiveFloat = 20
+    """How long turns in hand get to finish when the process is told to stop."""
+    max_model_calls: PositiveInt = 256
+    """At once, in each API process."""
+    check_jails: PositiveInt = 2
+    """Upload checks, trials and replays that each API process runs at once."""

@@ -1,0 +1,95 @@
+"""All that an author can learn of one turn."""
+
+import json
+from typing import Any, Self
+
+from api.views.mods import ModsView
+from api.views.turns import TurnView
+from game.changes import Change, Texts
+from game.context.parts import Part, attribute
+from game.narrators.interface import Reply
+from game.reports import HookRun
+from game.scenario import Scenario
+from game.values import Value
+from store.turns import Turn
+
+
+class Difference(Value):
+    name: str
+    """A script set, or a world entry's id."""
+    before: dict[str, Any] | None
+    after: dict[str, Any] | None
+
+
+class Changes(Value):
+    """What a turn changed. What stayed the same is left out."""
+
+    states: list[Difference]
+    world_entries: list[Difference]
+
+    @classmethod
+    def of(cls, change: Change | None) -> Self:
+        change = change or Change()
+        return cls(states=_differences(change.states), world_entries=_differences(change.entries))
+
+
+class Timings(Value):
+    """Waits in the queue are included. Null where the turn did not get that far."""
+
+    prepare_ms: float | None
+    model_ms: float | None
+    finish_ms: float | None
+    total_ms: float | None
+
+    @classmethod
+    def of(cls, turn: Turn) -> Self:
+        return cls(
+            prepare_ms=_between(turn.created_at, turn.prepared_at or turn.ended_at),
+            model_ms=_between(turn.prepared_at, turn.answered_at or turn.ended_at),
+            finish_ms=_between(turn.answered_at, turn.ended_at),
+            total_ms=_between(turn.created_at, turn.ended_at),
+        )
+
+
+class Trace(Value):
+    turn: TurnView
+    seed: int
+    hooks: tuple[HookRun, ...]
+    """With the text that each was given and returned."""
+    context_parts: list[Part]
+    """The model's input, in pieces that say where they came from."""
+    max_context_change: float
+    reply: Reply | None
+    """What the narrator answered, before the output hook."""
+    changes: Changes
+    timings: Timings
+    mods: ModsView
+    """As they stood when the turn began."""
+
+    @classmethod
+    def of(cls, turn: Turn, view: TurnView, scenario: Scenario, change: Change | None) -> Self:
+        report, order = turn.report, turn.setting.order
+        return cls(
+            turn=view,
+            seed=order.seed,
+            hooks=report.hooks,
+            context_parts=attribute(report.parts, report.context) if report.context else [],
+            max_context_change=scenario.max_context_change,
+            reply=turn.reply,
+            changes=Changes.of(change),
+            timings=Timings.of(turn),
+            mods=ModsView.of(turn.setting.mods, scenario, order.time),
+        )
+
+
+def _differences(texts: Texts) -> list[Difference]:
+    return [
+        Difference(
+            name=name, before=json.loads(before or "null"), after=json.loads(after or "null")
+        )
+        for name, (before, after) in texts.items()
+    ]
+
+
+def _between(start: float | None, end: float | None) -> float | None:
+    return round((end - start) * 1000, 1) if start and end else None

@@ -1,0 +1,87 @@
+"""A turn, as each kind of caller sees it."""
+
+from typing import Self
+
+from api.callers import Caller
+from game.moves import TurnType
+from game.reports import Command, HookRun, Offer, Report, Status, TurnError, TurnWarning
+from game.values import Value
+from sandbox.calls import Hook
+from store import queue
+from store.database import Database
+from store.turns import NarratedBy, Turn
+
+
+class HookView(Value):
+    hook: Hook
+    set: str
+    logs: tuple[str, ...]
+    """Empty for a frontend or a token."""
+    message: str | None
+    """`state.message` as this hook left it."""
+    duration_ms: float
+    """As the worker saw it, encoding and pipe included."""
+    cpu_ms: float
+    warm: bool
+
+    @classmethod
+    def of(cls, run: HookRun, caller: Caller) -> Self:
+        view = cls(**{name: getattr(run, name) for name in cls.model_fields})
+        return view if caller.is_author else view.but(logs=())
+
+
+class TurnView(Value):
+    id: str
+    adventure_id: str
+    revision: int
+    type: TurnType
+    text: str
+    """What the player sent."""
+    speaker: str | None
+    narrator: NarratedBy
+    status: Status
+    input: str | None
+    context: str | None
+    """The model's input. Null for a token."""
+    output: str | None
+    message: str | None
+    warnings: tuple[TurnWarning, ...]
+    error: TurnError | None
+    """A frontend or a token sees only its `code`."""
+    hooks: tuple[HookView, ...]
+    actions: tuple[Offer, ...]
+    """Empty for a token."""
+    commands: tuple[Command, ...]
+    context_change: float | None
+    created_at: float
+    ended_at: float | None
+
+    @classmethod
+    def of(cls, turn: Turn, caller: Caller) -> Self:
+        report, move = _visible(turn.report, caller), turn.setting.order.move
+        shown = {name: value for name, value in report if name in cls.model_fields}
+        return cls(
+            **shown | {"hooks": tuple(HookView.of(run, caller) for run in report.hooks)},
+            id=turn.id,
+            adventure_id=turn.adventure_id,
+            revision=turn.revision,
+            type=move.type,
+            text=move.text,
+            speaker=move.speaker,
+            narrator=turn.narration.by,
+            created_at=turn.created_at,
+            ended_at=turn.ended_at,
+        )
+
+
+def as_of_now(db: Database, turn: Turn) -> Turn:
+    """A worker does not write that it has begun, since that would cost every turn a sync."""
+    if turn.report.status == "queued" and turn.job and queue.is_running(db, turn.job):
+        return turn.but(report=turn.report.but(status="running"))
+    return turn
+
+
+def _visible(report: Report, caller: Caller) -> Report:
+    if report.error and not caller.is_author:
+        report = report.but(error=TurnError(code=report.error.code))
+    return report.but(context=None, actions=()) if caller.role == "token" else report

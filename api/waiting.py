@@ -1,0 +1,57 @@
+"""Keeping a request open until its turn has ended or awaits the client."""
+
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Header
+from fastapi.concurrency import run_in_threadpool
+
+from api.listener import Inbox
+from api.routing import Running
+from api.service import Service
+from store import news, turns
+from store.turns import Turn
+
+LOOK_SECONDS = 1.0
+"""A wake-up call can be lost, so we also look this often."""
+_WAIT = re.compile(r"\bwait=([0-9]{1,6})")
+
+
+@dataclass(frozen=True)
+class Waiter:
+    service: Service
+    seconds: float
+
+    @contextmanager
+    def watching(self, adventure_id: str) -> Iterator[Inbox]:
+        """Enter before the turn is queued, or it may end unheard."""
+        with self.service.listener.inbox(news.of_settling(adventure_id)) as inbox:
+            yield inbox
+
+    async def settled(self, turn: Turn, inbox: Inbox) -> Turn:
+        """The turn as it stands when it has settled, or when the wait is over."""
+        until = time.monotonic() + self.seconds
+        while not turn.settled:
+            left = min(until - time.monotonic(), self.service.time_left())
+            if left <= 0:
+                break
+            await inbox.wait(min(left, LOOK_SECONDS))
+            turn = await run_in_threadpool(turns.get, self.service.db, turn.id)
+        return turn
+
+
+async def _waiter(
+    service: Running,
+    prefer: Annotated[str, Header(description="`respond-async`, or `wait=SECONDS`.")] = "",
+) -> Waiter:
+    longest = service.settings.wait_seconds
+    if asked := _WAIT.search(prefer.lower()):
+        return Waiter(service, min(int(asked[1]), longest))
+    return Waiter(service, 0 if "respond-async" in prefer.lower() else longest)
+
+
+Waiting = Annotated[Waiter, Depends(_waiter)]
