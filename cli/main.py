@@ -3,6 +3,7 @@
 import typer
 
 from cli import authoring
+from cli.service import commands as service
 from cli.terminal import reported_errors, tolerate_any_text
 
 app = typer.Typer(
@@ -16,6 +17,8 @@ app = typer.Typer(
 
 for command in (authoring.new, authoring.play, authoring.test, authoring.push):
     app.command(rich_help_panel="Write scenarios")(command)
+for command in (service.serve, service.api, service.worker, service.status):
+    app.command(rich_help_panel="Run the service")(command)
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+"""An operator's commands: starting, stopping and watching the service."""

@@ -1,0 +1,37 @@
+"""`talehost api`."""
+
+import signal
+import socket
+from contextlib import closing
+
+import structlog
+
+from api.server import Server
+from api.service import Service
+from api.settings import ApiSettings
+from cli.service.connecting import connect, settings_for
+from cli.service.listening import listen, url_of
+from cli.service.logs import log_as_json
+from cli.terminal import show
+from store import keys
+
+
+def run_api(host: str, port: int, fd: int | None, redis_url: str | None) -> None:
+    log_as_json("api")
+    settings = settings_for(ApiSettings, redis_url)
+    db = connect(settings)
+    service = Service(settings, db)
+    with (
+        closing(service.jails),
+        listen(host, port) if fd is None else socket.socket(fileno=fd) as listener,
+    ):
+        service.jails.self_test()
+        if settings.admin_key is None and not keys.has_admin(db):
+            show("The admin key, shown only now: ", keys.issue(db, "admin", "First admin")[1])
+        structlog.get_logger().info(
+            "api started", url=url_of(listener), narrator=service.narrator.name
+        )
+        server = Server(service)
+        for stop in (signal.SIGINT, signal.SIGTERM):  # Else uvicorn dies of it after draining.
+            signal.signal(stop, server.handle_exit)
+        server.run([listener])

@@ -1,0 +1,73 @@
+"""The arguments of an operator's commands. The work is done in modules that load on first use."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from cli.authoring import DEFAULT_URL, Key, Url
+
+DEFAULT_DATA_DIR = Path("talehost-data")
+
+Host = Annotated[str, Option(envvar="TALEHOST_HOST", help="The address to listen on.")]
+Port = Annotated[
+    int, Option(envvar="TALEHOST_PORT", min=0, max=65535, help="With 0, any free port.")
+]
+RedisUrl = Annotated[
+    str | None,
+    Option(
+        envvar="TALEHOST_REDIS_URL",
+        metavar="URL",
+        help="A shared Redis. Others on this machine can read flags: put a password in the variable.",
+    ),
+]
+DataDir = Annotated[
+    Path, Option(envvar="TALEHOST_DATA_DIR", help="Holds the private Redis and the admin key.")
+]
+
+
+def serve(
+    host: Host = "127.0.0.1",
+    port: Port = 8000,
+    data_dir: DataDir = DEFAULT_DATA_DIR,
+    workers: Annotated[int, Option(envvar="TALEHOST_WORKERS", min=1, max=256)] = 2,
+    redis_url: RedisUrl = None,
+    samples: Annotated[bool, Option(help="Load the samples if there is no scenario.")] = True,
+) -> None:
+    """Run the API, the workers and, with no Redis URL, a private Redis."""
+    from cli.service.whole import run_service
+
+    run_service(host, port, data_dir, workers, redis_url, samples=samples)
+
+
+def api(
+    host: Host = "127.0.0.1",
+    port: Port = 8000,
+    redis_url: RedisUrl = None,
+    fd: Annotated[int | None, Option(help="Use this open socket instead of a port.")] = None,
+) -> None:
+    """Run one API process on a shared Redis."""
+    from cli.service.api_process import run_api
+
+    run_api(host, port, fd, redis_url)
+
+
+def worker(redis_url: RedisUrl = None) -> None:
+    """Run one worker on a shared Redis."""
+    from cli.service.worker_process import run_worker
+
+    run_worker(redis_url)
+
+
+def status(
+    url: Url = DEFAULT_URL,
+    key: Key = None,
+    data_dir: DataDir = DEFAULT_DATA_DIR,
+    as_json: Annotated[bool, Option("--json", help="Print the server's answer as it is.")] = False,
+) -> None:
+    """Show a server's queue, workers and recent turns."""
+    from cli.client import Client
+    from cli.service.folder import DataFolder
+    from cli.service.status import show_status
+
+    show_status(Client(url, key or DataFolder(data_dir).admin_key()), as_json=as_json)

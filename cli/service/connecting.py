@@ -1,0 +1,44 @@
+"""Reaching Redis when a process starts."""
+
+import time
+from typing import Any, TypeVar
+
+from redis import exceptions
+
+from cli.terminal import Unavailable
+from game.refusals import Invalid
+from store.database import Database, RedisError, UnknownFormat
+from store.settings import StoreSettings
+
+PATIENCE_SECONDS = 5
+S = TypeVar("S", bound=StoreSettings)
+
+
+def settings_for(kind: type[S], redis_url: str | None) -> S:
+    given: dict[str, Any] = {"redis_url": redis_url} if redis_url else {}
+    return kind(**given)
+
+
+def connect(settings: StoreSettings) -> Database:
+    """Waits a moment for a Redis that is starting, and for as long as one takes to load."""
+    if settings.redis_url is None:
+        message = "Give --redis-url or set TALEHOST_REDIS_URL. `talehost serve` needs neither."
+        raise Invalid("no_redis_url", message)
+    try:
+        db = Database(settings)
+    except ValueError:
+        message = "The Redis URL should look like redis://:PASSWORD@HOST:6379/0 or unix:///PATH."
+        raise Invalid("bad_redis_url", message) from None
+    give_up_at = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            db.claim_format()
+            return db
+        except UnknownFormat as error:
+            raise Unavailable(str(error)) from None
+        except exceptions.BusyLoadingError:
+            pass
+        except RedisError as error:
+            if isinstance(error, exceptions.AuthenticationError) or time.monotonic() > give_up_at:
+                raise Unavailable(f"Redis cannot be used: {error}") from None
+        time.sleep(0.05)

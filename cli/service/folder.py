@@ -1,0 +1,63 @@
+"""The data folder of `talehost serve`."""
+
+import fcntl
+import os
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from cli.terminal import Unavailable
+
+LOCK_PATIENCE_SECONDS = 3
+
+
+class DataFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path.expanduser().resolve()
+        self.key_file = self.path / "admin-key"
+
+    @contextmanager
+    def locked(self) -> Iterator[int]:
+        """Yields the descriptor that holds the lock. The kernel frees it however we end."""
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            descriptor = os.open(self.path, os.O_RDONLY | os.O_DIRECTORY)
+        except OSError as error:
+            raise self._unusable(error) from None
+        try:
+            self._lock(descriptor)
+            yield descriptor
+        finally:
+            os.close(descriptor)
+
+    def admin_key(self) -> str | None:
+        try:
+            return self.key_file.read_text(encoding="utf-8-sig").strip() or None
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise self._unusable(error) from None
+
+    def make_admin_key(self) -> str:
+        key = f"thk_{secrets.token_hex(24)}"
+        try:
+            self.key_file.touch(0o600)
+            self.key_file.write_text(key + "\n")
+        except OSError as error:
+            raise self._unusable(error) from None
+        return key
+
+    def _lock(self, descriptor: int) -> None:
+        """The Redis of a service that was just killed may take a moment to go."""
+        give_up_at = time.monotonic() + LOCK_PATIENCE_SECONDS
+        while time.monotonic() < give_up_at:
+            with suppress(BlockingIOError):
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                return
+            time.sleep(0.05)
+        raise Unavailable(f"Another Talehost is using {self.path}. Choose another --data-dir.")
+
+    def _unusable(self, error: OSError) -> Unavailable:
+        return Unavailable(f"The data folder {self.path} cannot be used: {error.strerror}.")

@@ -1,0 +1,76 @@
+"""What a newcomer to `talehost serve` needs: a key, the samples, and how to play a first turn."""
+
+import shlex
+from dataclasses import dataclass
+from typing import Self
+
+from api import passes
+from api.settings import ApiSettings
+from cli.service.folder import DataFolder
+from cli.terminal import out, styled
+from game.files import read_path, samples
+from game.refusals import Refusal
+from game.revision import admit_scenario
+from sandbox.supervisor import Sandbox
+from store import keys, scenarios
+from store.database import Database
+from store.paging import Window
+
+
+@dataclass(frozen=True)
+class AdminKey:
+    secret: str
+    in_a_shell: str
+    """How a shell gets it, so that it need not be printed at every start."""
+
+    @classmethod
+    def find_or_make(cls, settings: ApiSettings, folder: DataFolder) -> Self:
+        if settings.admin_key:
+            return cls(settings.admin_key.get_secret_value(), "$TALEHOST_ADMIN_KEY")
+        if (secret := folder.admin_key()) is None:
+            secret = folder.make_admin_key()
+            _say(f"Made an admin key: {secret}", f"It is kept in {folder.key_file}")
+        return cls(secret, f"$(cat {shlex.quote(str(folder.key_file))})")
+
+
+def load_samples(db: Database) -> None:
+    if scenarios.listed(db, None, Window(1)).items:
+        return
+    revisions = []
+    with Sandbox(db.settings) as sandbox:
+        for name, folder in reversed(samples().items()):
+            try:
+                scenario = read_path(folder, db.settings).scenario
+                revisions.append(admit_scenario(scenario, sandbox, db.settings))
+            except Refusal as refusal:
+                _say(f"The sample {name} was left out. {refusal.message}")
+    for revision in revisions:
+        scenarios.create(db, keys.OPERATOR, revision)
+
+
+def welcome(db: Database, settings: ApiSettings, url: str, key: AdminKey) -> None:
+    narrator = (
+        settings.model if settings.model_url else "a stand-in; set TALEHOST_MODEL_URL for a model"
+    )
+    newest = scenarios.listed(db, keys.OPERATOR, Window(1)).items
+    scenario_id = newest[0].id if newest else "SCENARIO_ID"
+    _say(
+        "",
+        f"Talehost is ready at {url}",
+        f"  Studio:    {url}/#key={passes.issue(key.secret)}",
+        f"             (this link signs in as admin for {passes.LIFE_SECONDS // 3600} hours)",
+        f"  Console:   {url}/admin",
+        f"  Narrator:  {narrator}",
+        "",
+        "Play a first turn in the studio, or from a shell:",
+        f'  post() {{ curl -s {url}/v1/$1 -H "Authorization: Bearer {key.in_a_shell}" -d "$2"; }}',
+        f"""  id=$(post adventures '{{"scenario_id": "{scenario_id}"}}' | cut -d'"' -f4)""",
+        """  post adventures/$id/turns '{"type": "start"}'""",
+        """  post adventures/$id/turns '{"type": "do", "text": "look around"}'""",
+        "",
+    )
+
+
+def _say(*lines: str) -> None:
+    """Never wrapped, since these lines are for copying."""
+    out.print(styled("\n".join(lines)), soft_wrap=True)
