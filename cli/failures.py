@@ -56,15 +56,22 @@ def _show_mismatch(mismatch: Mismatch) -> None:
     elif mismatch.check == "has_field" and isinstance(found, dict):
         show(path, f": {unknown(wanted, found)}.")
     else:
-        show(path, f" should {_SHOULD[mismatch.check]} {as_json(wanted)}, but is:")
+        show(path, f" should {_SHOULD[mismatch.check]} {_visible(as_json(wanted))}, but is:")
         _show_lines([styled(line) for line in _lines(found)])
 
 
 def _lines(value: Any) -> list[str]:
     """Text is quoted line by line, so that spaces and line breaks show."""
     if isinstance(value, str) and value:
-        return [as_json(line) for line in value.splitlines(keepends=True)]
-    return as_json(value, indent=2).split("\n")
+        lines = [as_json(line) for line in value.splitlines(keepends=True)]
+    else:
+        lines = as_json(value, indent=2).split("\n")
+    return [_visible(line) for line in lines]
+
+
+def _visible(text: str) -> str:
+    """A no-break or zero-width space may be the whole difference."""
+    return "".join(it if it.isprintable() else ascii(it)[1:-1] for it in text)
 
 
 def _diff(wanted: list[str], found: list[str]) -> list[Text]:

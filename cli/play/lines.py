@@ -10,6 +10,7 @@ from cli.terminal import out, plain, show
 
 class Lines:
     def __init__(self, completions: Iterable[str]) -> None:
+        sys.stdin = sys.stdin or io.StringIO()  # A closed one holds no moves.
         self.interactive = sys.stdin.isatty()
         self._completions = sorted(completions)
         if isinstance(sys.stdin, io.TextIOWrapper):

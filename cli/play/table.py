@@ -48,8 +48,11 @@ class Table:
         return self.session.adventure.standing.started
 
     def move(self, kind: TurnType, text: str = "") -> None:
-        if kind == "continue" and not self.started:  # The opening failed, or was undone.
-            kind = "start"
+        """The opening comes first, also where it failed or was undone."""
+        if not self.started:
+            self.play(Move(type="start"))
+            if not (self.started and text):
+                return
         self.play(Move(type=kind, text=text, speaker=self.speaker))
 
     def play(self, move: Move) -> None:

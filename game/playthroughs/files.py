@@ -13,7 +13,7 @@ from game.files.folder import Folder
 from game.files.layout import unwrapped
 from game.files.messages import BadFile, first_fault
 from game.files.sources import Disk
-from game.playthroughs.format import PlayThrough
+from game.playthroughs.format import PlayThrough, UnknownName
 
 _PLAY_THROUGH = re.compile(r"tests?/.*\.ya?ml(\.txt)?", re.IGNORECASE)
 
@@ -30,7 +30,11 @@ class PlayThroughFile:
         try:
             return PlayThrough.model_validate(fields)
         except ValidationError as error:
-            raise self.fault(first_fault(error), *error.errors()[0]["loc"]) from error
+            first = error.errors()[0]
+            cause = first.get("ctx", {}).get("error")
+            if isinstance(cause, UnknownName):
+                raise self.fault(f"{cause}.", *first["loc"], cause.name) from error
+            raise self.fault(first_fault(error), *first["loc"]) from error
 
     def fault(self, problem: str, *path: str | int) -> BadFile:
         return BadFile(self.name, f"has a fault on line {self.line_of(*path)}: {problem}")

@@ -24,6 +24,12 @@ _FIELDS_OF: dict[str, Iterable[str] | None] = {
 """The fields within each expectation that has any. None where they are up to the scripts."""
 
 
+class UnknownName(ValueError):
+    def __init__(self, name: str, known: Iterable[str]) -> None:
+        super().__init__(unknown(name, known))
+        self.name = name
+
+
 class _Fields(Value):
     @model_validator(mode="before")
     @classmethod
@@ -31,7 +37,7 @@ class _Fields(Value):
         known = [field.alias or name for name, field in cls.model_fields.items()]
         for name in given if isinstance(given, dict) else ():
             if name not in known:
-                raise ValueError(unknown(name, known))
+                raise UnknownName(name, known)
         return given
 
 
