@@ -14,6 +14,7 @@ _INSTEAD = "Instead of what scenario.yaml says"
 Source = Annotated[
     str, Argument(metavar="SCENARIO", help="A folder, a zip, or the name of a sample.")
 ]
+NewFolder = Annotated[Path, Argument(metavar="FOLDER", help="A new or empty folder.")]
 Engine = Annotated[
     EngineName | None,
     Option(help="v8 and js2py apply to every JavaScript set.", rich_help_panel=_INSTEAD),
@@ -46,7 +47,7 @@ Key = Annotated[
 
 
 def new(
-    folder: Annotated[Path, Argument(metavar="FOLDER", help="A new or empty folder.")],
+    folder: NewFolder,
     language: Annotated[
         Literal["javascript", "python"], Option(help="What the scripts are written in.")
     ] = "javascript",
@@ -113,8 +114,21 @@ def push(
 ) -> None:
     """Upload a scenario to a server."""
     from cli.client import Client
-    from cli.push import push_scenario
     from cli.scenarios import Recipe
+    from cli.transfer import push_scenario
 
     recipe = Recipe(scenario, engine, dialect, addons or (), max_context_change)
     push_scenario(recipe, Client(url, key), scenario_id)
+
+
+def pull(
+    scenario_id: Annotated[str, Argument(metavar="ID", help="The scenario's id on the server.")],
+    folder: NewFolder,
+    url: Url = DEFAULT_URL,
+    key: Key = None,
+) -> None:
+    """Download a scenario's newest revision as files."""
+    from cli.client import Client
+    from cli.transfer import pull_scenario
+
+    pull_scenario(Client(url, key), scenario_id, folder)

@@ -1,5 +1,7 @@
 """The `talehost` command. Each command imports what it needs when it runs, so all start quickly."""
 
+from collections.abc import Callable
+
 import typer
 
 from cli import authoring
@@ -15,7 +17,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for command in (authoring.new, authoring.play, authoring.test, authoring.push):
+command: Callable[..., None]
+for command in (authoring.new, authoring.play, authoring.test, authoring.push, authoring.pull):
     app.command(rich_help_panel="Write scenarios")(command)
 for command in (service.serve, service.api, service.worker, service.status):
     app.command(rich_help_panel="Run the service")(command)
