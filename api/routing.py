@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 from fastapi import APIRouter, Depends, Request, Response, params
 from fastapi.concurrency import run_in_threadpool
+from fastapi.requests import HTTPConnection
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 from fastapi.security.utils import get_authorization_scheme_param
@@ -107,7 +108,7 @@ class _Having(HTTPBearer):
         super().__init__(scheme_name="Key", description="A key, or an adventure's token.")
         self._roles = roles
 
-    async def __call__(self, request: Request) -> Any:
+    async def __call__(self, request: HTTPConnection) -> Any:
         caller: Caller = request.state.caller
         caller.require(*self._roles)
         return caller

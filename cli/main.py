@@ -20,8 +20,8 @@ app = typer.Typer(
 command: Callable[..., None]
 for command in (authoring.new, authoring.play, authoring.test, authoring.push, authoring.pull):
     app.command(rich_help_panel="Write scenarios")(command)
-for command in (service.serve, service.api, service.worker, service.status):
-    app.command(rich_help_panel="Run the service")(command)
+for operation in (service.serve, service.api, service.worker, service.status):
+    app.command(rich_help_panel="Run the service")(operation)
 
 
 def main() -> None:

@@ -54,8 +54,10 @@ def write(pipe: Pipeline, adventure_id: str, change: Change, entries: Entries) -
     texts = {entry_id: after for entry_id, (_, after) in change.entries.items()}
     if gone := [entry_id for entry_id, text in texts.items() if text is None]:
         pipe.hdel(name.entries, *gone)
-    if new := {key: it.encode(errors="surrogatepass") for key, it in texts.items() if it}:
-        pipe.hset(name.entries, mapping={**new})
+    if new := {key: text for key, text in texts.items() if text}:
+        pipe.hset(
+            name.entries, mapping={k: v.encode(errors="surrogatepass") for k, v in new.items()}
+        )
     if change.order.before != change.order.after:
         pipe.hset(name.main, "order", " ".join(entry.id for entry in entries))
     pipe.hset(name.main, "stamp", stamp)

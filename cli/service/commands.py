@@ -18,7 +18,7 @@ RedisUrl = Annotated[
     Option(
         envvar="TALEHOST_REDIS_URL",
         metavar="URL",
-        help="A shared Redis. Others on this machine can read flags: put a password in the variable.",
+        help="A shared Redis. If it has a password, use the variable: anyone can read flags.",
     ),
 ]
 DataDir = Annotated[

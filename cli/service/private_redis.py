@@ -1,4 +1,4 @@
-"""A Redis of our own in the data folder. It has no port, and syncs every write before it answers."""
+"""A Redis of our own in the data folder. It has no port, and syncs a write before it answers."""
 
 import os
 import shutil
