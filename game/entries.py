@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from game.refusals import Invalid, require_within
+from game.text import searchable
 from game.values import to_json
 from sandbox.settings import SandboxSettings
 
@@ -39,7 +40,7 @@ class WorldEntry:
         keys = self.fields.get("keys")
         listed = keys if isinstance(keys, list) else [keys]
         joined = ",".join(key for key in listed if isinstance(key, str))
-        return tuple(key for key in joined.casefold().split(",") if key.strip())
+        return tuple(key for key in searchable(joined).split(",") if key.strip())
 
 
 Entries = tuple[WorldEntry, ...]

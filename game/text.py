@@ -1,8 +1,11 @@
 """Text measured as JavaScript measures it: in UTF-16 units, so an emoji counts as two."""
 
 import re
+import unicodedata
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+# Normalising a run of accents takes quadratic time, so it is done in short pieces.
+_BEYOND_ASCII = re.compile(r".?[^\x00-\x7f]{1,100}")
 
 
 def units(text: str) -> int:
@@ -20,6 +23,15 @@ def head(text: str, limit: int) -> str:
 def tail(text: str, limit: int) -> str:
     """The longest end of `text` within `limit` units. No character is cut in half."""
     return head(text[::-1], limit)[::-1]
+
+
+def searchable(text: str) -> str:
+    """One spelling for texts that read the same: case, loose accents, no-break spaces."""
+    folded = text.casefold()
+    if folded.isascii():
+        return folded
+    joined = _BEYOND_ASCII.sub(lambda run: unicodedata.normalize("NFC", run[0]), folded)
+    return joined.replace("\xa0", " ")
 
 
 def as_units(text: str) -> str:

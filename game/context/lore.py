@@ -6,7 +6,7 @@ from game.adventure import Action
 from game.context.mentions import last_mentions
 from game.context.parts import Part
 from game.entries import Entries
-from game.text import units
+from game.text import searchable, units
 
 SCANNED_ACTIONS = 4
 MAX_SCANNED_CHARS = 400_000
@@ -15,7 +15,7 @@ MAX_SCANNED_CHARS = 400_000
 def triggered_lore(entries: Entries, story: Sequence[Action], room: int) -> list[Part]:
     """In the entries' own order. Where not all fit, those mentioned last are chosen."""
     keys = {key for entry in entries for key in entry.triggers}
-    mentions = last_mentions(keys, _recent_text(story).casefold())
+    mentions = last_mentions(keys, searchable(_recent_text(story)))
     ranks = {
         at: max(mentions.get(key, 0) for key in entry.triggers)
         for at, entry in enumerate(entries)

@@ -17,6 +17,9 @@ def lore(report):
         ("orc, dragon", "Dragons land.", True),
         ("silver keep", "At the Silver Keep.", True),
         ("STRASSE", "Die Straße.", True),
+        ("Zoe\u0308", "ZOË waves.", True),
+        ("Zoë", "Zoe\u0308 waves.", True),
+        ("silver\xa0keep", "At the Silver Keep.", True),
         ("al", "Also this.", True),
         (" Al ", "Also this.", False),
         (" Al ", "Al, also.", True),
@@ -51,7 +54,8 @@ def test_a_card_from_the_input_hook_counts_in_that_turn(new):
 
 def test_cards_with_fields_of_other_types_do_no_harm(new):
     source = """storyCards.push(
-        {keys: null, entry: 'a'}, {keys: 'gate', entry: 5}, {keys: ['gate', 1], entry: 'b', title: 2}
+        {keys: null, entry: 'a'}, {keys: 'gate', entry: 5},
+        {keys: ['gate', 1], entry: 'b', title: 2}
     ); text"""
     assert lore(new(input=source).turn("start")) == ["b"]
 
