@@ -68,7 +68,7 @@ class ChatModel:
         if not (answer.text or answer.calls):
             return Reply(text="", warnings=(SAID_NOTHING,))
         if by_text:
-            return tools.read_action_lines(answer.text).but(trimmed=True)
+            return tools.read_action_lines(answer.text, prompt.actions).but(trimmed=True)
         return tools.read_calls(answer.text, answer.calls, prompt.actions).but(trimmed=True)
 
     async def close(self) -> None:
@@ -80,14 +80,18 @@ class ChatModel:
             instructions.append(f"Answer as {prompt.speaker}, in character.")
         if by_text:
             instructions.append(tools.as_instructions(prompt.actions))
+        options = {
+            "max_tokens": self._settings.model_max_tokens,
+            "temperature": self._settings.model_temperature,
+            **self._settings.model_options,
+        }
         request: dict[str, Any] = {
             "model": self.name,
             "messages": [
                 {"role": "system", "content": "\n".join(instructions)},
                 {"role": "user", "content": prompt.context},
             ],
-            "max_tokens": self._settings.model_max_tokens,
-            "temperature": self._settings.model_temperature,
+            "extra_body": {name: value for name, value in options.items() if value is not None},
         }
         if prompt.actions and not by_text:
             request["tools"] = tools.as_tools(prompt.actions)

@@ -2,6 +2,7 @@
 
 from pydantic import (
     AnyHttpUrl,
+    JsonValue,
     NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
@@ -23,6 +24,8 @@ class NarratorSettings(GameSettings):
     model_retries: NonNegativeInt = 2
     model_max_tokens: PositiveInt = 300
     model_temperature: NonNegativeFloat = 0.9
+    model_options: dict[str, JsonValue] = {}
+    """More fields for each request, as JSON. Null leaves one out, such as `max_tokens`."""
     model_tools: bool = True
     """Off for an endpoint with no tool calls: actions are then described in the prompt."""
 

@@ -7,7 +7,10 @@ from game.narrators.interface import Choice, OnWords, Prompt, Reply
 from game.reports import Offer
 
 LABEL = "[Stand-in narrator]"
-_WORD_IN_NAME = re.compile(r"[A-Z]?[a-z]{3,}")
+_WORD_IN_NAME = re.compile(r"[A-Z][a-z]{2,}|[a-z]{3,}")
+_SMALL_WORDS = {"", "a", "and", "for", "from", "in", "it", "me", "out", "the", "to", "with", "you"}
+# Who speaks, and notes in brackets such as an action's result, ask for nothing.
+_FRAME = re.compile(r'\A\s*(> you( say)?\b|[^"\n]* says (?=")|\[.*\]\s*\Z)', re.DOTALL)
 _HAPPENINGS = (
     "The wind shifts, and brings a smell of woodsmoke.",
     "Somewhere ahead, a door closes softly.",
@@ -51,7 +54,7 @@ def improvise(prompt: Prompt) -> Reply:
         text = f'{prompt.speaker} says, "{chance.choice(_SAYINGS)}"'
     else:
         text = f"{chance.choice(_HAPPENINGS)} {chance.choice(_AFTERTHOUGHTS)}"
-    choices = _choose(prompt.actions, prompt.latest_line.casefold())
+    choices = _choose(prompt.actions, _FRAME.sub("", prompt.latest_line.casefold()))
     return Reply(text=f"{LABEL} {text}", choices=choices, trimmed=True)
 
 
@@ -73,4 +76,6 @@ def _choose(offers: tuple[Offer, ...], line: str) -> tuple[Choice, ...]:
 
 
 def _has_word(line: str, word: str) -> bool:
-    return word in line and re.search(rf"(?<!\w){re.escape(word)}(?!\w)", line) is not None
+    if word not in line or word in _SMALL_WORDS:
+        return False
+    return re.search(rf"(?<!\w){re.escape(word)}(?!\w)", line) is not None

@@ -12,7 +12,9 @@ from game.reports import Offer, TurnWarning
 
 MAX_CALLS = 16
 _TOOL_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,63}")
-_ACTION_LINE = re.compile(r"^[ \t]*ACTION:[ \t]*(\S+)(.*)$\n?", re.MULTILINE)
+_ACTION_LINE = re.compile(r"^[ \t*`]*ACTION:[ \t*`]*([^\s(]+)(.*)$\n?", re.MULTILINE)
+_DRESSING = " \t\r*`\"'().,:"
+"""What models put around a name or a target, as in **ACTION:** Serve("stew")."""
 
 
 @dataclass
@@ -53,10 +55,20 @@ def as_instructions(offers: Iterable[Offer]) -> str:
     return "\n".join(lines)
 
 
-def read_action_lines(text: str) -> Reply:
+def read_action_lines(text: str, offers: Sequence[Offer]) -> Reply:
+    names = [offer.name for offer in offers]
+    targets = [target for offer in offers for target in offer.targets]
     found = _ACTION_LINE.findall(text)[:MAX_CALLS]
-    choices = tuple(Choice(name=name, target=target.strip()) for name, target in found)
+    choices = tuple(
+        Choice(name=_meant(name, names), target=_meant(target, targets)) for name, target in found
+    )
     return Reply(text=_ACTION_LINE.sub("", text).rstrip() if found else text, choices=choices)
+
+
+def _meant(written: str, listed: Iterable[str]) -> str:
+    """A listed word may itself end in a bracket or a full stop."""
+    bare = written.strip(_DRESSING)
+    return next((word for word in listed if word.strip(_DRESSING) == bare), bare)
 
 
 def _by_tool_name(offers: Sequence[Offer]) -> dict[str, Offer]:

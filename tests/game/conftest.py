@@ -14,7 +14,7 @@ def sandbox():
         yield sandbox
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def new(sandbox):
     """Makes an adventure of a scenario's fields, with the scripts among them."""
 
@@ -31,7 +31,7 @@ def new(sandbox):
     return new
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def started(new):
     def started(**fields):
         table = new(**fields)

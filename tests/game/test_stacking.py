@@ -42,7 +42,8 @@ def test_messages_are_joined_and_memories_merged_without_repeats(new):
     def says(word):
         return f"""
             state.message = '{word}';
-            state.memory = {{context: memory + '\\n{word}', authorsNote: '{word}', frontMemory: '{word}'}};
+            state.memory.context = memory + '\\n{word}';
+            state.memory.authorsNote = state.memory.frontMemory = '{word}';
             text"""
 
     report = new(input=says("A"), addons=[addon("b", input=says("B"))]).turn("start")
