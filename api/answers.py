@@ -1,11 +1,11 @@
 """Values as HTTP answers, and pages of them."""
 
 from collections.abc import Callable
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import Depends, Query, Response
 
-from game.values import Value
+from game.values import Value, to_json
 from store.paging import Found, Window
 
 T = TypeVar("T")
@@ -17,8 +17,8 @@ class JsonAnswer(Response):
 
     media_type = "application/json"
 
-    def render(self, content: Value) -> bytes:
-        return content.to_json().encode()
+    def render(self, content: Value | dict[str, Any]) -> bytes:
+        return (content.to_json() if isinstance(content, Value) else to_json(content)).encode()
 
 
 class Page(Value, Generic[V]):

@@ -79,7 +79,7 @@ def _answering(endpoint: Endpoint, status: int) -> Endpoint:
     """A route returns a value. Its annotation describes it, and `JsonAnswer` encodes it."""
 
     def answer(result: object) -> object:
-        return JsonAnswer(result, status) if isinstance(result, Value) else result
+        return JsonAnswer(result, status) if isinstance(result, Value | dict) else result
 
     @wraps(endpoint)
     async def on_the_loop(**arguments: Any) -> object:

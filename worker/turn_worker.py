@@ -56,7 +56,7 @@ class TurnWorker(SimpleWorker):
         self._keeper = Thread(target=self._keep_lease, daemon=True)
 
     def bootstrap(self, *_: Any, **__: Any) -> None:
-        super().register_birth()
+        self.register_birth()  # type: ignore[no-untyped-call]
         dispatch.renew_lease(self._db, self._record)
         self._keeper.start()
         log.info("worker started", worker=self.name)
@@ -67,7 +67,7 @@ class TurnWorker(SimpleWorker):
         self._doorbell.close()
         with suppress(RedisError):
             dispatch.give_up_lease(self._db, self.name)
-            super().register_death()
+            self.register_death()  # type: ignore[no-untyped-call]
         log.info("worker stopped", worker=self.name)
 
     def request_stop(self, signum: int, frame: object) -> None:

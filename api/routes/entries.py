@@ -1,6 +1,6 @@
 """An adventure's world entries. Scripts use them as settings screens, so players may edit them."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from fastapi import Body
 from pydantic import ConfigDict, with_config
@@ -11,21 +11,19 @@ from api.routing import Db, Player, keyed_router
 from game import edits
 from game.entries import WorldEntry
 from game.scenario import EntryFields
-from game.values import Value
 from store import adventures, between_turns
 from store.paging import Found
 
 router = keyed_router("World entries", "/v1/adventures/{adventure_id}/world-entries")
 
 
-class EntryView(Value):
+@with_config(ConfigDict(extra="allow"))
+class EntryView(TypedDict):
     """Scripts may keep any JSON in any field, and add fields of their own."""
 
-    model_config = ConfigDict(extra="allow")
-
     id: str
-    keys: Any = ""
-    entry: Any = ""
+    keys: Any
+    entry: Any
 
 
 @with_config(ConfigDict(extra="allow"))
@@ -83,4 +81,4 @@ def remove_entry(adventure_id: str, entry_id: str, db: Db, caller: Player) -> No
 
 
 def _view(entry: WorldEntry) -> EntryView:
-    return EntryView.model_construct(**entry.fields)
+    return cast(EntryView, entry.fields)

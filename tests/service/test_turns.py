@@ -158,7 +158,7 @@ def test_a_turn_keeps_its_revision_and_the_next_takes_the_newest(editor):
 
 def test_half_an_emoji_survives_everywhere(editor):
     half = "\ud83d"
-    script = "const h = '😀'[0]; state[h] = h; log(h); addStoryCard(h, h); storyCards[0][h] = h; text + h"
+    script = "h = '😀'[0]; state[h] = h; log(h); addStoryCard(h, h); storyCards[0][h] = h; text + h"
     adventure = editor.started({"output": script}, memory=half)
     turn = adventure.narrate("say", half, half)
 
