@@ -28,11 +28,13 @@ class NotCards(BadFile):
 
 
 def read_cards(name: str, data: bytes) -> Cards:
+    if not data.strip():
+        raise NotCards(name, "is empty. Export the cards again.")
     try:
         cards = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise NotCards(name, f"is not valid JSON: {error}.") from error
-    if not isinstance(cards, list) or (cards and not _is_card(cards[0])):
+    if not isinstance(cards, list) or (cards and not any(map(_is_card, cards))):
         raise NotCards(name, "is not a list of cards, each with `keys` and `value` or `entry`.")
     require_within(quoted(name), len(cards), MAX_CARDS, "cards")
     entries = tuple(_entry(name, number, card) for number, card in enumerate(cards, 1))
@@ -54,7 +56,7 @@ def _is_card(card: object) -> bool:
 
 
 def _entry(name: str, number: int, card: Any) -> EntryFields:
-    if not _is_card(card):
+    if not isinstance(card, dict) or card.keys().isdisjoint(("keys", "title", "value", "entry")):
         raise BadFile(
             name, f"has a fault in card {number}: it needs `keys` and `value` or `entry`."
         )

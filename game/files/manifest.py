@@ -14,7 +14,7 @@ MANIFEST = "scenario.yaml"
 
 
 def is_manifest(file_name: str) -> bool:
-    return file_name.lower() in (MANIFEST, "scenario.yml")
+    return file_name.lower().removesuffix(".txt") in (MANIFEST, "scenario.yml")
 
 
 def _in_a_list(value: object) -> object:

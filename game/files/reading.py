@@ -73,14 +73,12 @@ class _Import:
         if not (paths or cards or layout.manifest_name):
             raise _nothing_found(layout, f"scripts, cards or {MANIFEST}")
         scripts = self._scripts(layout, paths, manifest.verbatim)
+        in_plain_sight = manifest.scripts is not None or names.prominent(paths.values())
+        if not (layout.manifest_name and in_plain_sight):
+            for script, path in paths.items():
+                self._notes.append(f"The {script} script is {quoted(layout.folder.name_of(path))}.")
         if not layout.manifest_name:
-            self._notes += [
-                *(
-                    f"The {key} script is {quoted(layout.folder.name_of(paths[key]))}."
-                    for key in paths
-                ),
-                *(f"The world entries come from {quoted(file)}." for file in cards),
-            ]
+            self._notes += [f"The world entries come from {quoted(file)}." for file in cards]
 
         fields = {**(manifest.model_extra or {}), **({"name": name} if name else {})}
         if "name" not in fields:
