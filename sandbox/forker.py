@@ -32,11 +32,11 @@ class Forker:
         self._socket, theirs = socket.socketpair()
         with theirs:
             self._server = subprocess.Popen(
-                [sys.executable, "-I", "-c", _BOOT, to_json(plan)],
+                [sys.executable, "-sP", "-c", _BOOT, to_json(plan)],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                env={},
+                env={"PYTHONHASHSEED": "0"},  # Or a script's sets would not replay in order.
                 cwd="/",
                 start_new_session=True,  # Ctrl-C is for the worker, which may want to drain.
             )

@@ -1,8 +1,5 @@
 """The jails that wait for their scenario's next hook, within a memory budget."""
 
-from contextlib import suppress
-
-from sandbox import usage
 from sandbox.limits import Limits
 from sandbox.process import Jail
 
@@ -30,7 +27,7 @@ class Pool:
 
     def keep(self, owner: Owner, jail: Jail) -> None:
         self._jails[owner] = jail
-        self._weigh(owner)
+        self._weights[owner] = jail.weight()
         self._returns += 1
         if self._returns % SWEEP_EVERY == 0:
             self._sweep()
@@ -45,15 +42,9 @@ class Pool:
         """A jail goes on after its reply: it tidies up, or worse if a script has taken it over."""
         for owner, jail in list(self._jails.items()):
             if jail.is_idle():
-                self._weigh(owner)
+                self._weights[owner] = jail.weight()
             else:
                 self._evict(owner)
-
-    def _weigh(self, owner: Owner) -> None:
-        jail = self._jails[owner]
-        self._weights[owner] = jail.ledger.size
-        with suppress(OSError):
-            self._weights[owner] += usage.private_bytes(jail.pid)
 
     def _evict(self, owner: Owner) -> None:
         del self._weights[owner]

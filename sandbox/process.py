@@ -1,6 +1,6 @@
 """One jail as the supervisor sees it: its pipes, and a watch on what it uses."""
 
-import json
+import math
 import os
 import re
 import select
@@ -13,11 +13,13 @@ from sandbox.calls import Failed
 from sandbox.errors import EngineUnavailable, SandboxError
 from sandbox.limits import MB, Limits
 from sandbox.replies import GARBLED
-from sandbox.wire import LENGTH, Ledger, Message, frame
+from sandbox.wire import LENGTH, Ledger, Message, frame, unframe
 
 START_SECONDS = 60
 WATCH_SECONDS = 0.02
 SPARE_THREADS = 16
+WEIGH_EVERY_CPU_SECONDS = 0.005
+"""A process must work to grow, so a jail that has barely run need not be weighed again."""
 OUT_OF_MEMORY = re.compile(r"out of memory|OOM|MemoryError|bad_alloc|invalid (size|array|table)")
 
 
@@ -29,6 +31,8 @@ class Jail:
         self._limits = limits
         self._kill = kill
         self._cpu_at_start = 0.0
+        self._weighed_at = -math.inf
+        self._weight = 0
         self.pid = 0
         self.ledger = Ledger()
         self.cpu_ms = 0.0
@@ -42,7 +46,7 @@ class Jail:
         if isinstance(body, Failed):
             cause = self._last_words().strip()[:500] or body.message
             raise SandboxError(f"A jail did not start: {cause}")
-        greeting = json.loads(body)
+        greeting = unframe(body)
         if "unavailable" in greeting:
             raise EngineUnavailable(greeting["unavailable"])
         self.pid = greeting["pid"]
@@ -57,14 +61,20 @@ class Jail:
         except OSError:
             return False
 
+    def weight(self) -> int:
+        """The memory that it holds, with the supervisor's ledger of it."""
+        with suppress(OSError):
+            self._weigh(usage.cpu_seconds(self.pid))
+        return self._weight + self.ledger.size
+
     def exchange(self, request: Message) -> bytes | Failed:
         """Send a request and wait for the reply. After a failure the jail must be closed."""
         limits = self._limits
         deadline = time.monotonic() + limits.wall_seconds
         try:
             self._cpu_at_start = usage.cpu_seconds(self.pid)
-            ceiling = usage.private_bytes(self.pid) + limits.call_bytes
-            usage.allow_growth(self.pid, limits.call_bytes)
+            self._weigh(self._cpu_at_start)
+            ceiling = self._weight + limits.call_bytes
             body = self._transfer(frame(request), lambda: self._overrun(deadline, ceiling))
             used = self._cpu_used()
         except OSError:  # The process is gone.
@@ -77,6 +87,13 @@ class Jail:
         self._kill()
         for pipe in (self._requests, self._replies, self._stderr):
             os.close(pipe)
+
+    def _weigh(self, cpu_seconds: float) -> None:
+        """Between calls, what the jail holds is also the base from which it may grow."""
+        if cpu_seconds > self._weighed_at + WEIGH_EVERY_CPU_SECONDS:
+            self._weighed_at = cpu_seconds
+            self._weight = usage.private_bytes(self.pid)
+            usage.allow_growth(self.pid, self._limits.call_bytes)
 
     def _transfer(self, request: bytes, overrun: Callable[[], Failed | None]) -> bytes | Failed:
         unsent = memoryview(request)

@@ -1,6 +1,5 @@
 """Reads a jail's reply as hostile input: the script may have taken the jail over."""
 
-import json
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
@@ -8,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 from sandbox import sizes
 from sandbox.calls import Checked, Completed, Failed, FailureCode, HookCall, ModCall, Place, Script
 from sandbox.limits import Limits
-from sandbox.wire import Delta, patch
+from sandbox.wire import Delta, patch, unframe
 
 MAX_MESSAGE_CHARS = 2_000
 MAX_STACK_CHARS = 8_000
@@ -76,7 +75,7 @@ GARBLED = Failed("jail_crashed", "The script's jail sent a reply that could not 
 
 def read_check(body: bytes, limits: Limits) -> Checked | Failed:
     try:
-        reply = _CHECK.validate_python(json.loads(body))
+        reply = _CHECK.validate_python(unframe(body))
     except (ValueError, RecursionError):
         return GARBLED
     return _failed(reply, limits) if isinstance(reply, _Failed) else Checked(reply.compiled)
@@ -84,7 +83,7 @@ def read_check(body: bytes, limits: Limits) -> Checked | Failed:
 
 def read_run(body: bytes, call: HookCall, limits: Limits) -> Completed | Failed:
     try:
-        reply = _RUN.validate_python(json.loads(body))
+        reply = _RUN.validate_python(unframe(body))
         if isinstance(reply, _Failed):
             return _failed(reply, limits)
         logs = sizes.cut_logs(reply.logs, limits)

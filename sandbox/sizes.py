@@ -2,7 +2,8 @@
 
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import filterfalse
 from typing import Any
 
 from sandbox.calls import Completed, HookCall
@@ -29,7 +30,7 @@ def check_sizes(outcome: Completed, call: HookCall, limits: Limits) -> None:
         _check("The list of world entries", size, "bytes", "max_entries_bytes", limits)
     if len(outcome.mod_calls) > limits.max_mod_calls:
         raise TooLarge(f"The hook made more than {limits.max_mod_calls} mod calls (max_mod_calls).")
-    size = _bytes(mod_call.arguments for mod_call in outcome.mod_calls)
+    size = _bytes([mod_call.arguments for mod_call in outcome.mod_calls])
     _check("The list of mod calls", size, "bytes", "max_state_bytes", limits)
 
 
@@ -69,8 +70,9 @@ def _check(name: str, found: int, unit: str, setting: str, limits: Limits) -> No
         raise TooLarge(f"{name} has {found:,} {unit}; the limit is {limit:,} ({setting}).")
 
 
-def _bytes(texts: Iterable[str]) -> int:
-    return sum(len(t if t.isascii() else t.encode(errors="surrogatepass")) for t in texts)
+def _bytes(texts: Sequence[str]) -> int:
+    wide = filterfalse(str.isascii, texts)
+    return sum(map(len, texts)) + sum(len(t.encode(errors="surrogatepass")) - len(t) for t in wide)
 
 
 def _depth(value: object) -> int:

@@ -1,4 +1,7 @@
-"""What crosses a jail's pipes: frames of ASCII JSON, each after its length.
+"""What crosses a jail's pipes: frames that each hold a JSON object, after its length.
+
+The object's long strings follow it as plain UTF-8, since most are JSON already, and to escape them
+again would cost more than a small hook does.
 
 The jail first sends a greeting. Then each request gets one reply. A request to run a hook holds
 only what differs from the adventure's last call, which both ends keep in a `Ledger`.
@@ -7,8 +10,10 @@ only what differs from the adventure's last call, which both ends keep in a `Led
 import json
 import struct
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields
 from enum import IntEnum
+from itertools import compress, count
+from operator import ne
 from typing import Any
 
 from sandbox.calls import Completed, HookCall, Program
@@ -20,6 +25,12 @@ ORDER = struct.Struct("!BQ")
 Message = dict[str, Any]
 Delta = list[str | list[int]]
 """A list of entries in terms of an older one: new texts, and `[start, stop]` for kept runs."""
+_Key = tuple[str, int]
+"""An adventure, and the number of one of its programs."""
+
+_SEPARATOR = b"\xff"  # It never occurs in UTF-8.
+_LONG = 500
+_MAX_PARTS = 32
 
 to_json = json.JSONEncoder(separators=(",", ":"), default=vars, check_circular=False).encode
 
@@ -31,24 +42,49 @@ class Order(IntEnum):
 
 
 def frame(message: Message) -> bytes:
-    body = to_json(message).encode()
+    short: Message = {}
+    parts: list[bytes] = []
+    for name, value in message.items():
+        if type(value) is str and len(value) > _LONG:
+            parts += name.encode(), value.encode(errors="surrogatepass")
+        else:
+            short[name] = value
+    body = _SEPARATOR.join([to_json(short).encode(), *parts])
     return LENGTH.pack(len(body)) + body
+
+
+def unframe(body: bytes) -> Message:
+    """Takes a frame without its length. Raises ValueError or RecursionError if it is malformed."""
+    head, *parts = [
+        part.decode(errors="surrogatepass") for part in body.split(_SEPARATOR, _MAX_PARTS)
+    ]
+    message = json.loads(head)
+    if not isinstance(message, dict):
+        raise ValueError("a frame must hold an object")
+    message.update(zip(parts[::2], parts[1::2], strict=True))
+    return message
 
 
 def diff(old: Sequence[str], new: Sequence[str]) -> Delta:
     if new == old:
         return [[0, len(old)]]
-    index_of = {entry: index for index, entry in enumerate(old)}
-    delta: Delta = []
-    for entry in new:
+    head = _common_start(old, new)
+    tail = _common_start(old[head:][::-1], new[head:][::-1])
+    index_of = dict(zip(old[head : len(old) - tail], count(head)))
+    delta: Delta = [[0, head]]
+    for entry in new[head : len(new) - tail]:
         index = index_of.get(entry)
         if index is None:
             delta.append(entry)
-        elif delta and isinstance(run := delta[-1], list) and run[1] == index:
+        elif isinstance(run := delta[-1], list) and run[1] == index:
             run[1] += 1
         else:
             delta.append([index, index + 1])
-    return delta
+    return [*delta, [len(old) - tail, len(old)]]
+
+
+def _common_start(old: Sequence[str], new: Sequence[str]) -> int:
+    return next(compress(count(), map(ne, old, new)), min(len(old), len(new)))
 
 
 def patch(old: tuple[str, ...], delta: Delta) -> tuple[str, ...]:
@@ -66,63 +102,60 @@ class Ledger:
     The supervisor alone decides what is forgotten, and says so in its next request.
     """
 
-    _BLANK = HookCall("", "", Program("v8"), "input", "")
+    _BLANK = vars(HookCall("", "", Program("v8"), "input", ""))
 
     def __init__(self) -> None:
         self._programs: list[Program] = []
-        self._calls: dict[tuple[str, int], HookCall] = {}  # The least recently used is first.
-        self._sizes: dict[tuple[str, int], int] = {}
-        self._current = ("", 0)
+        self._calls: dict[_Key, Message] = {}  # Their fields. The least recently used is first.
+        self._sizes: dict[_Key, int] = {}
+        self._latest: Message = {}
+        self._sources_size = 0
+        self._calls_size = 0
 
     @property
     def size(self) -> int:
         """Roughly how many bytes the supervisor's copy holds."""
-        sources = (len(text) for program in self._programs for text in vars(program).values())
-        return sum(self._sizes.values()) + sum(sources)
+        return self._sources_size + self._calls_size
 
     def pack(self, call: HookCall, max_calls: int, max_bytes: int) -> Message:
         request: Message = {}
-        if call.program not in self._programs:
+        try:
+            number = self._programs.index(call.program)
+        except ValueError:
+            number = len(self._programs)
             self._programs.append(call.program)
-            request["program"] = call.program
-        key = request["key"] = (call.adventure_id, self._programs.index(call.program))
-        last = self._advance(key)
-        known = vars(last)
-        request["changes"] = {
-            name: value
-            for name, value in vars(call).items()
-            if name not in ("program", "entries") and value != known[name]
-        }
-        request["entries"] = diff(last.entries, call.entries)
-        self._sizes[key] = len(call.state) + len(call.history) + sum(map(len, call.entries))
-        request["forget"] = []
-        while self._calls and (
-            len(self._calls) >= max_calls or sum(self._sizes.values()) > max_bytes
-        ):
-            oldest = next(iter(self._calls))
-            del self._calls[oldest], self._sizes[oldest]
-            request["forget"].append(oldest)
-        self._calls[key] = replace(call, program=self._programs[key[1]])
-        return request
+            self._sources_size += sum(map(len, vars(call.program).values()))
+            request |= {f"program.{name}": text for name, text in vars(call.program).items()}
+        key = (call.adventure_id, number)
+        last = self._calls.pop(key, self._BLANK)
+        for name, value in vars(call).items():
+            if name not in ("program", "entries") and value != last[name]:
+                request[name] = value
+        size = len(call.state) + len(call.history) + sum(map(len, call.entries))
+        self._calls_size += size - self._sizes.get(key, 0)
+        self._sizes[key] = size
+        forget = []
+        while self._calls and (len(self._calls) >= max_calls or self._calls_size > max_bytes):
+            forget.append(oldest := next(iter(self._calls)))
+            del self._calls[oldest]
+            self._calls_size -= self._sizes.pop(oldest)
+        self._calls[key] = self._latest = vars(call) | {"program": None}
+        entries = diff(last["entries"], call.entries)
+        return request | {"key": key, "forget": forget, "entries": entries}
 
     def unpack(self, request: Message) -> HookCall:
-        if "program" in request:
-            self._programs.append(Program(**request["program"]))
-        key = tuple(request["key"])
-        last = self._advance(key)
-        for forgotten in request["forget"]:
+        if "program.engine" in request:
+            sources = (request.pop(f"program.{field.name}") for field in fields(Program))
+            self._programs.append(Program(*sources))
+        key = tuple(request.pop("key"))
+        for forgotten in request.pop("forget"):
             del self._calls[tuple(forgotten)]
-        entries = patch(last.entries, request["entries"])
-        call = replace(last, program=self._programs[key[1]], entries=entries, **request["changes"])
-        self._calls[key] = call
-        return call
+        last = self._calls.get(key, self._BLANK)
+        request["program"] = self._programs[key[1]]
+        request["entries"] = patch(last["entries"], request["entries"])
+        self._calls[key] = self._latest = last | request
+        return HookCall(**self._latest)
 
     def record(self, outcome: Completed) -> None:
         """The next call most likely starts from what this one left."""
-        call = self._calls[self._current]
-        if outcome.state is not call.state or outcome.entries is not call.entries:
-            self._calls[self._current] = replace(call, state=outcome.state, entries=outcome.entries)
-
-    def _advance(self, key: tuple[str, int]) -> HookCall:
-        self._current = key
-        return self._calls.pop(key, self._BLANK)
+        self._latest.update(state=outcome.state, entries=outcome.entries)

@@ -1,4 +1,5 @@
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.hooks import reports, workloads
@@ -9,11 +10,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks.hooks",
         description="Times hooks as a worker sees them, with encoding, pipe and jail included. "
-        "With no report named, it prints --speed, --scaling and --memory.",
+        "With no report named, it prints them all.",
     )
     add = parser.add_argument
-    add("--speed", action="store_true", help="warm and first hooks of each script set")
-    add("--scaling", action="store_true", help="a warm hook with 20, 200 and 2,000 entries")
+    add("--speed", action="store_true", help="a warm hook of each script set")
+    add("--first", action="store_true", help="a scenario's and an adventure's first hook")
+    add("--scaling", action="store_true", help="a warm hook with 90, 900 and 9,000 entries")
     add("--memory", action="store_true", help="a worker's memory at 200 scenarios")
     add("--engines", action="store_true", help="each engine against a bare Python start")
     add("--peer", type=Path, metavar="FOLDER", help="where `npm install isolated-vm@5` was run")
@@ -32,16 +34,16 @@ def main() -> None:
         sets |= workloads.published_sets(options.sets, options.clones)
     if unknown := set(options.only or ()) - set(sets):
         parser.error(f"no such set: {', '.join(sorted(unknown))}")
-    by_default = not (options.speed or options.scaling or options.memory or options.engines)
-    if options.speed or by_default:
-        chosen = {name: sets[name] for name in options.only or sets}
-        reports.speed(chosen, options.turns, options.peer)
-    if options.scaling or by_default:
-        reports.scaling(options.turns, options.peer)
-    if options.memory or by_default:
-        reports.memory()
-    if options.engines:
-        reports.engines(options.turns)
+    chosen = {name: sets[name] for name in options.only or sets}
+    printers: dict[str, Callable[[], None]] = {
+        "speed": lambda: reports.speed(chosen, options.turns, options.peer),
+        "first": lambda: reports.first(chosen, options.turns, options.peer),
+        "scaling": lambda: reports.scaling(options.turns, options.peer),
+        "memory": reports.memory,
+        "engines": lambda: reports.engines(options.turns),
+    }
+    for name in [name for name in printers if getattr(options, name)] or printers:
+        printers[name]()
 
 
 main()

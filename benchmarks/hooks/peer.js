@@ -1,11 +1,10 @@
-// Times the calls on stdin in isolated-vm, with the same script API. Prints milliseconds for each.
-const { readFileSync } = require("node:fs");
+// Times hooks in isolated-vm, with the same script API. The first line of stdin gives the scripts.
+// Each further line gives some calls, and is answered with the milliseconds that each took.
 const { createRequire } = require("node:module");
+const { createInterface } = require("node:readline");
 const ivm = createRequire(`${process.argv[2]}/`)("isolated-vm");
 
-const { api, sources, calls } = JSON.parse(readFileSync(0, "utf8"));
-
-const setUp = `const peer = (() => {
+const setUp = (api) => `const peer = (() => {
   ${api}
   const host = installApi(globalThis, { maxLogBytes: 65536, maxModCalls: 100 });
   return {
@@ -19,8 +18,7 @@ const setUp = `const peer = (() => {
   };
 })()`;
 
-// Without `compiled`, the scripts are compiled for this one hook.
-function runHook(isolate, call, compiled = compile(isolate, call.hook)) {
+function runHook(isolate, call, compiled) {
   const context = isolate.createContextSync();
   compiled.setUp.runSync(context);
   context.evalClosureSync("peer.begin($0)", [call], { arguments: { copy: true } });
@@ -30,26 +28,33 @@ function runHook(isolate, call, compiled = compile(isolate, call.hook)) {
   return JSON.parse(reply);
 }
 
-function compile(isolate, hook) {
-  return { setUp: isolate.compileScriptSync(setUp), hook: isolate.compileScriptSync(sources[hook]) };
+function ways({ api, sources }) {
+  const compile = (isolate, hook) => ({
+    setUp: isolate.compileScriptSync(setUp(api)),
+    hook: isolate.compileScriptSync(sources[hook]),
+  });
+  const warm = new ivm.Isolate({ memoryLimit: 128 });
+  const compiled = {};
+  return {
+    fresh(call) {
+      const isolate = new ivm.Isolate({ memoryLimit: 128 });
+      runHook(isolate, call, compile(isolate, call.hook));
+      isolate.dispose();
+    },
+    best(call) {
+      runHook(warm, call, (compiled[call.hook] ??= compile(warm, call.hook)));
+    },
+  };
 }
 
-function time(run) {
-  return calls.map((call) => {
+let run;
+createInterface({ input: process.stdin }).on("line", (line) => {
+  const job = JSON.parse(line);
+  if (!run) return (run = ways(job));
+  const times = job.calls.map((call) => {
     const start = performance.now();
-    run(call);
+    run[job.way](call);
     return performance.now() - start;
   });
-}
-
-const fresh = time((call) => {
-  const isolate = new ivm.Isolate({ memoryLimit: 128 });
-  runHook(isolate, call);
-  isolate.dispose();
+  console.log(JSON.stringify(times));
 });
-
-const isolate = new ivm.Isolate({ memoryLimit: 128 });
-const scripts = {};
-const best = time((call) => runHook(isolate, call, (scripts[call.hook] ??= compile(isolate, call.hook))));
-
-console.log(JSON.stringify({ fresh, best }));

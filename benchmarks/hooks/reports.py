@@ -10,47 +10,60 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 from benchmarks.hooks import timing, workloads
+from benchmarks.hooks.peer import isolated_vm
 from sandbox.calls import SCRIPTS, Completed, EngineName, Failed, Program
 from sandbox.limits import MB
 from sandbox.settings import SandboxSettings
 from sandbox.supervisor import Sandbox
 
+FIRST_HOOK_TURNS = 12
+
 
 def speed(sets: Mapping[str, Program], turns: int, peer_folder: Path | None) -> None:
-    columns = ["Script set", "KB", "Warm hook", "Adventure's first", "Scenario's first"]
-    if peer_folder:
-        columns += ["isolated-vm", "isolated-vm at its best", "Warm speed-up", "First / peer"]
-    _heading("Milliseconds per hook", *columns)
+    peer_columns = ["isolated-vm", "isolated-vm at its best", "Speed-up"] if peer_folder else []
+    _heading("Milliseconds per warm hook", "Script set", "KB", "Talehost", *peer_columns)
     speed_ups, over_best = [], []
     for name, program in sets.items():
-        with Sandbox(SandboxSettings()) as sandbox:
+        with Sandbox(SandboxSettings()) as sandbox, isolated_vm(peer_folder, program) as peer:
             calls = workloads.play(sandbox, program, turns)
-            warm = timing.warm_hook(sandbox, calls)
-            first = timing.first_of_adventure(sandbox, calls)
-            cells = [warm, first, timing.first_of_scenario(sandbox, calls)]
-        if peer_folder:
-            peer = timing.on_peer(peer_folder, calls)
-            speed_ups.append(peer.fresh / warm)
-            over_best.append(peer.best / warm)
-            cells += [*peer, peer.fresh / warm, first / peer.fresh]
-        _row(name, sum(len(program.source(script)) for script in SCRIPTS) // 1000, *cells)
+            ms = timing.compare({"warm": timing.same_adventure(sandbox), **peer}, calls)
+        if peer:
+            speed_ups.append(ms["fresh"] / ms["warm"])
+            over_best.append(ms["best"] / ms["warm"])
+        kilobytes = sum(len(program.source(script)) for script in SCRIPTS) // 1000
+        _row(name, kilobytes, *ms.values(), *speed_ups[-1:])
     if speed_ups:
         print(
-            f"\nWarm speed-up: {geometric_mean(speed_ups):.1f}x in geometric mean, "
-            f"{min(speed_ups):.1f}x at least; {geometric_mean(over_best):.1f}x over the peer's best."
+            f"\nSpeed-up: {geometric_mean(speed_ups):.1f}x in geometric mean and "
+            f"{min(speed_ups):.1f}x at least; {geometric_mean(over_best):.1f}x the peer's best."
         )
 
 
+def first(sets: Mapping[str, Program], turns: int, peer_folder: Path | None) -> None:
+    columns = ["Of a scenario", "Of an adventure", "Of adventures back to back"]
+    columns += ["isolated-vm", "Adventure / isolated-vm"] if peer_folder else []
+    _heading("Milliseconds per first hook", "Script set", *columns)
+    for name, program in sets.items():
+        with Sandbox(SandboxSettings()) as sandbox, isolated_vm(peer_folder, program) as peer:
+            calls = workloads.play(sandbox, program, min(turns, FIRST_HOOK_TURNS))
+            scenario = median(timing.new_scenarios(sandbox, timing.PAUSE_SECONDS)(calls[:9]))
+            timers = {
+                "paused": timing.new_adventures(sandbox, timing.PAUSE_SECONDS),
+                "burst": timing.new_adventures(sandbox),
+            }
+            ms = timing.compare(timers | ({"fresh": peer["fresh"]} if peer else {}), calls)
+        _row(name, scenario, *ms.values(), *([ms["paused"] / ms["fresh"]] if peer else []))
+
+
 def scaling(turns: int, peer_folder: Path | None) -> None:
-    peer_columns = ["isolated-vm"] if peer_folder else []
-    _heading("Milliseconds per hook that scans every entry", "Entries", "Warm hook", *peer_columns)
-    with Sandbox(SandboxSettings()) as sandbox:
-        for entries in (20, 200, 2000):
-            calls = workloads.play(sandbox, workloads.guilds(35), turns, entries)
-            warm = timing.warm_hook(sandbox, calls)
-            _row(
-                entries, warm, *([timing.on_peer(peer_folder, calls).fresh] if peer_folder else [])
-            )
+    peer_columns = ["isolated-vm", "isolated-vm at its best"] if peer_folder else []
+    _heading("Milliseconds per hook that scans every entry", "Entries", "Talehost", *peer_columns)
+    program = workloads.guilds(35)
+    with Sandbox(SandboxSettings()) as sandbox, isolated_vm(peer_folder, program) as peer:
+        for entries in (90, 900, 9000):
+            calls = workloads.play(sandbox, program, turns, entries)
+            ms = timing.compare({"warm": timing.same_adventure(sandbox), **peer}, calls)
+            _row(entries, *ms.values())
 
 
 def memory(scenarios: int = 200, rounds: int = 3) -> None:
@@ -69,21 +82,24 @@ def memory(scenarios: int = 200, rounds: int = 3) -> None:
 
 
 def engines(turns: int) -> None:
-    bare = median(_start_python() for _ in range(21))
-    title = f"Milliseconds per small hook. A bare Python starts in {bare:.1f}"
-    _heading(title, "Engine", "Back to back", "After a pause", "Back to back / bare Python")
+    columns = ["Back to back", "After a pause", "Starting Python", "Back to back / starting Python"]
+    _heading("Milliseconds per small hook", "Engine", *columns)
     names: tuple[EngineName, ...] = ("v8", "python", "js2py")
     for name in names:
         with Sandbox(SandboxSettings()) as sandbox:
             verdict = sandbox.check(workloads.dice(name))
             if isinstance(verdict, Failed):
-                _row(name, verdict.message, "", "")
+                _row(name, verdict.message, "", "", "")
                 continue
             program = replace(workloads.dice(name), compiled=verdict.compiled)
             calls = workloads.play(sandbox, program, turns)
-            busy = timing.warm_hook(sandbox, calls)
-            rested = median(timing.timed(sandbox, call, timing.PAUSE_SECONDS) for call in calls)
-        _row(name, busy, rested, busy / bare)
+            timers = {
+                "busy": timing.same_adventure(sandbox),
+                "rested": timing.same_adventure(sandbox, timing.PAUSE_SECONDS),
+                "bare": lambda calls: [_start_python() for _ in calls],
+            }
+            ms = timing.compare(timers, calls)
+        _row(name, *ms.values(), ms["busy"] / ms["bare"])
 
 
 def _start_python() -> float:

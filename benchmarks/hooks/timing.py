@@ -1,32 +1,62 @@
-"""Times recorded calls on Talehost and on isolated-vm. All results are in milliseconds."""
+"""Times recorded calls, in milliseconds."""
 
-import json
 import pickle
-import subprocess
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from statistics import fmean, median
-from typing import NamedTuple
 from uuid import uuid4
 
-from sandbox.calls import HOOKS, Failed, HookCall, Runner
-from sandbox.jail.javascript import API
+from sandbox.calls import Failed, HookCall, Runner
+
+Timer = Callable[[Sequence[HookCall]], list[float]]
+"""Runs calls in one way, and tells what each took."""
 
 WARM_UP_TURNS = 3
-PAUSE_SECONDS = 0.06
+CALLS_PER_ROUND = 18
+PAUSE_SECONDS = 0.04
 """Long enough for a spare isolate or jail to be made, as it is between a worker's jobs."""
 
 
-class Peer(NamedTuple):
-    fresh: float
-    """With a new isolate for each hook."""
-    best: float
-    """With a warm isolate, compiled scripts and a new context."""
+def compare(timers: Mapping[str, Timer], calls: Sequence[HookCall]) -> dict[str, float]:
+    """The timers take turns, so that a change in the machine's load falls on them all."""
+    times: dict[str, list[float]] = {name: [] for name in timers}
+    for start in range(0, len(calls), CALLS_PER_ROUND):
+        for name, timer in timers.items():
+            times[name] += timer(calls[start : start + CALLS_PER_ROUND])
+    return {name: _typical(calls, series) for name, series in times.items()}
 
 
-def timed(runner: Runner, call: HookCall, pause: float = 0.0) -> float:
+def same_adventure(runner: Runner, pause: float = 0.0) -> Timer:
+    """With no pause, each hook also waits for the clean-up after the one before."""
+    scenario = uuid4().hex
+    return _timer(runner, pause, lambda: (scenario, "adventure"))
+
+
+def new_adventures(runner: Runner, pause: float = 0.0) -> Timer:
+    scenario = uuid4().hex
+    return _timer(runner, pause, lambda: (scenario, uuid4().hex))
+
+
+def new_scenarios(runner: Runner, pause: float = 0.0) -> Timer:
+    return _timer(runner, pause, lambda: (uuid4().hex, "adventure"))
+
+
+def as_if_loaded(call: HookCall, scenario_id: str, adventure_id: str) -> HookCall:
+    """A copy that shares no string with another call, as when a worker reads it from Redis."""
+    copy: HookCall = pickle.loads(pickle.dumps(call))
+    return replace(copy, scenario_id=scenario_id, adventure_id=adventure_id)
+
+
+def _timer(runner: Runner, pause: float, ids: Callable[[], tuple[str, str]]) -> Timer:
+    def times(calls: Sequence[HookCall]) -> list[float]:
+        copies = [as_if_loaded(call, *ids()) for call in calls]
+        return [_timed(runner, call, pause) for call in copies]
+
+    return times
+
+
+def _timed(runner: Runner, call: HookCall, pause: float) -> float:
     if pause:
         time.sleep(pause)
     start = time.perf_counter()
@@ -37,52 +67,9 @@ def timed(runner: Runner, call: HookCall, pause: float = 0.0) -> float:
     return elapsed * 1000
 
 
-def warm_hook(runner: Runner, calls: Sequence[HookCall]) -> float:
-    """Back to back, so each hook also waits for the clean-up after the one before."""
-    scenario = uuid4().hex
-    copies = [as_if_loaded(call, scenario, "adventure") for call in calls]
-    return _typical(calls, [timed(runner, call) for call in copies])
-
-
-def first_of_adventure(runner: Runner, calls: Sequence[HookCall]) -> float:
-    scenario = uuid4().hex
-    copies = [as_if_loaded(call, scenario, uuid4().hex) for call in calls[:21]]
-    return _typical(calls, [timed(runner, call, PAUSE_SECONDS) for call in copies])
-
-
-def first_of_scenario(runner: Runner, calls: Sequence[HookCall]) -> float:
-    copies = [as_if_loaded(call, uuid4().hex, "adventure") for call in calls[:3]]
-    return median(timed(runner, call, PAUSE_SECONDS) for call in copies)
-
-
-def on_peer(folder: Path, calls: Sequence[HookCall]) -> Peer:
-    program = calls[0].program
-    job = {
-        "api": API,
-        "sources": {hook: f"{program.library}\n{program.source(hook)}" for hook in HOOKS},
-        "calls": [_for_peer(call) for call in calls],
-    }
-    command = ["node", "--no-node-snapshot", str(Path(__file__).with_name("peer.js"))]
-    output = subprocess.check_output([*command, folder.resolve()], input=json.dumps(job).encode())
-    times = json.loads(output)
-    return Peer(_typical(calls, times["fresh"]), _typical(calls, times["best"]))
-
-
-def as_if_loaded(call: HookCall, scenario_id: str, adventure_id: str) -> HookCall:
-    """A copy that shares no string with another call, as when a worker reads it from Redis."""
-    copy: HookCall = pickle.loads(pickle.dumps(call))
-    return replace(copy, scenario_id=scenario_id, adventure_id=adventure_id)
-
-
-def _for_peer(call: HookCall) -> dict[str, object]:
-    names = ("hook", "text", "state", "quests", "history", "memory", "info", "seed", "time")
-    fields = {name: getattr(call, name) for name in names}
-    return {**fields, "entries": f"[{','.join(call.entries)}]", "nextEntryId": call.next_entry_id}
-
-
-def _typical(calls: Sequence[HookCall], times: Iterable[float]) -> float:
+def _typical(calls: Sequence[HookCall], times: Sequence[float]) -> float:
     """The mean over the hooks of each one's median, since one hook may do most of the work."""
     by_hook: dict[str, list[float]] = {}
-    for call, elapsed in zip(calls, times, strict=False):
+    for call, elapsed in zip(calls, times, strict=True):
         by_hook.setdefault(call.hook, []).append(elapsed)
     return fmean(median(series[WARM_UP_TURNS:]) for series in by_hook.values())

@@ -1,7 +1,6 @@
 """A jail's life: load the engine, seal, greet, and only then read the first script."""
 
 import io
-import json
 import os
 import pkgutil
 import sys
@@ -11,7 +10,7 @@ from sandbox.engines import Engine
 from sandbox.errors import EngineUnavailable
 from sandbox.limits import Limits
 from sandbox.sizes import TooLarge, check_sizes, cut_logs
-from sandbox.wire import LENGTH, Ledger, Message, diff, frame
+from sandbox.wire import LENGTH, Ledger, Message, diff, frame, unframe
 
 
 def serve(engine: Engine, limits: Limits, server: int, *, for_check: bool, sealed: bool) -> None:
@@ -43,7 +42,7 @@ def serve(engine: Engine, limits: Limits, server: int, *, for_check: bool, seale
 
     ledger = Ledger()
     while header := requests.read(LENGTH.size):
-        request = json.loads(requests.read(*LENGTH.unpack(header)))
+        request = unframe(requests.read(*LENGTH.unpack(header)))
         if for_check:
             send(frame(_verdict(runner.check(Program(**request["check"])))))
         else:

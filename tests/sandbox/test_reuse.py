@@ -21,7 +21,8 @@ SURVEY = """(() => {
   [
     globalThis, function* () {}, async () => {}, async function* () {}, [].keys(), new Map().keys(),
     new Set().keys(), ""[Symbol.iterator](), "".matchAll(/./g), [].keys().map(String),
-    Iterator.from({next() {}}), new Intl.Segmenter().segment(""), (function () { return arguments })(),
+    Iterator.from({next() {}}), new Intl.Segmenter().segment(""),
+    (function () { return arguments })(),
   ].forEach(show);
   let hash = 0;
   for (const object of ids.keys()) {

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sandbox.calls import Checked, Completed, Failed, HookCall, Program
 from sandbox.limits import Limits
 from sandbox.replies import GARBLED, read_check, read_run
-from sandbox.wire import LENGTH, Ledger, diff, frame, patch
+from sandbox.wire import LENGTH, Ledger, diff, frame, patch, unframe
 from tests.sandbox.hooks import call
 from tests.sandbox.rogue import HONEST
 
@@ -70,6 +70,7 @@ def test_the_replies_that_the_fuzzers_start_from_are_sound():
 @given(st.sampled_from([COMPLETED, FAILED]), st.data())
 def test_a_reply_with_damaged_bytes_is_read_safely(reply, data):
     body = bytearray(json.dumps(reply).encode())
+    body += data.draw(st.sampled_from([b"", b'\xffstate\xff{"a":[2]}', b"\xffmessage\xff\xc3\xa9"]))
     start = data.draw(st.integers(0, len(body)))
     body[start : start + data.draw(st.integers(0, 3))] = data.draw(st.binary(max_size=3))
     assert_is_read_safely(bytes(body))
@@ -108,7 +109,9 @@ def test_a_forged_reply_is_refused(fields):
     assert read(COMPLETED | fields) == GARBLED
 
 
-@pytest.mark.parametrize("body", [b"", b"[" * 100_000, b"1" * 100_000], ids=len)
+@pytest.mark.parametrize(
+    "body", [b"", b"[]", b"{}\xffodd", b"[" * 100_000, b"1" * 100_001, b"\xff" * 100_002], ids=len
+)
 def test_a_body_that_strains_the_parser_is_refused(body):
     assert read_run(body, CALL, LIMITS) == read_check(body, LIMITS) == GARBLED
 
@@ -123,10 +126,12 @@ def test_entry_ids_never_go_back():
 
 @quickly
 @given(lists_of_entries, lists_of_entries)
-def test_a_delta_rebuilds_the_list_and_repeats_no_known_entry(old, new):
-    delta = diff(old, new)
-    assert patch(old, delta) == new
-    assert not {part for part in delta if isinstance(part, str)} & set(old)
+def test_a_delta_rebuilds_the_list(old, new):
+    assert patch(old, diff(old, new)) == new
+
+
+def test_a_delta_repeats_no_entry_that_only_moved():
+    assert diff("abcdef", "adexbf") == [[0, 1], [3, 5], "x", [1, 2], [5, 6]]
 
 
 calls = st.builds(
@@ -144,7 +149,14 @@ calls = st.builds(
 
 
 def across(message):
-    return json.loads(frame(message)[LENGTH.size :])
+    return unframe(frame(message)[LENGTH.size :])
+
+
+@quickly
+@given(st.dictionaries(st.sampled_from("abc"), st.tuples(texts, st.sampled_from([1, 600]))))
+def test_any_string_crosses_unchanged_whether_short_or_long(repeats):
+    message = {name: text * count for name, (text, count) in repeats.items()}
+    assert across(message) == message
 
 
 @settings(quickly, max_examples=50)

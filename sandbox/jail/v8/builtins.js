@@ -30,7 +30,8 @@ function recordBuiltins(global) {
   }
 
   const records = [];
-  const visit = (value) => Object(value) === value && found.add(value);
+  const visit = (value) =>
+    (typeof value === "function" || (typeof value === "object" && value)) && found.add(value);
   for (const object of found) {
     const keys = ownKeys(object);
     const prototype = getPrototypeOf(object);
@@ -40,8 +41,12 @@ function recordBuiltins(global) {
       Object.freeze(object);
       continue;
     }
-    const descriptors = keys.map((key) => getOwnPropertyDescriptor(object, key));
-    for (const { value, get, set } of descriptors) visit(value), visit(get), visit(set);
+    const descriptors = keys.map((key) => {
+      const it = getOwnPropertyDescriptor(object, key);
+      if (it.writable === undefined) visit(it.get), visit(it.set);
+      else visit(it.value);
+      return it.configurable || it.writable ? it : null; // A constant cannot change.
+    });
     records.push({ object, prototype, keys, descriptors, extensible: isExtensible(object) });
   }
 
@@ -58,6 +63,7 @@ function recordBuiltins(global) {
     if (kept < keys.length) return false;
     for (let i = 0; i < keys.length; i++) {
       const was = descriptors[i];
+      if (was === null) continue;
       const now = getOwnPropertyDescriptor(object, keys[i]);
       const same =
         is(now.value, was.value) && now.writable === was.writable &&

@@ -1,6 +1,6 @@
 """Keeps one scenario's realms: a warm one for each recent adventure, and a spare."""
 
-import time
+import resource
 
 from sandbox.calls import Checked, Completed, Failed, HookCall, Program
 from sandbox.jail.v8.isolate import load_v8
@@ -8,7 +8,9 @@ from sandbox.jail.v8.realm import Realm
 from sandbox.jail.v8.syntax import check_syntax
 from sandbox.limits import Limits
 
-WEIGH_EVERY_SECONDS = 0.01
+
+def _bytes_touched() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_minflt * resource.getpagesize()
 
 
 class V8Engine:
@@ -22,7 +24,7 @@ class V8Engine:
         self._realms: dict[tuple[str, Program], Realm] = {}  # The least recently used is first.
         self._used: tuple[str, Program] | None = None
         self._spare: Realm | None = None
-        self._weighed_at = 0.0
+        self._touched = 0
 
     def check(self, program: Program) -> Checked | Failed:
         return check_syntax(program, self._limits)
@@ -31,17 +33,17 @@ class V8Engine:
         self._used = key = (call.adventure_id, call.program)
         realm = self._realms.pop(key) if key in self._realms else self._new_realm()
         self._realms[key] = realm
+        self._touched = _bytes_touched()
         return realm.run(call)
 
     def tidy(self) -> None:
         """Must follow each run. The reply has gone by now, so nobody waits for this."""
         if self._used:
             realm = self._realms[self._used]
-            if not realm.is_restored():
+            if realm.is_restored():
+                realm.grow(_bytes_touched() - self._touched)
+            else:
                 self._realms.pop(self._used).close()
-            elif time.process_time() > self._weighed_at + WEIGH_EVERY_SECONDS:
-                realm.weigh()
-                self._weighed_at = time.process_time()
         while len(self._realms) > self._limits.max_warm_realms or (
             sum(realm.size for realm in self._realms.values())
             > self._limits.max_warm_bytes * 2 // 3

@@ -32,14 +32,10 @@ class Uncaught(Exception):
     """JavaScript threw. The message is mini-racer's report."""
 
 
-class HeapFull(Exception):
-    pass
-
-
 def load_v8(heap_bytes: int) -> ctypes.CDLL:
     """Only a process's first call counts. It opens V8's files, so it must come before the seal."""
     os.environ["TZ"] = "UTC"
-    # Unless V8 knows the limit, it lets garbage pile up past it.
+    # Past this V8 ends the process. mini-racer's own limit would count garbage too.
     limit = f"--max-old-space-size={math.ceil(heap_bytes / MB)}"
     return init_mini_racer(flags=(*_FLAGS, limit), ignore_duplicate_init=True)
 
@@ -53,7 +49,6 @@ class Isolate:
         self._results = results
         self._on_result = mr_callback_func(lambda _, handle: results.put(handle))
         self._id = self._v8.mr_init_context(self._on_result)
-        self._v8.mr_set_hard_memory_limit(self._id, heap_bytes)
         self.post_script("[]")
         self._no_arguments = self.next_value()
 
@@ -70,10 +65,7 @@ class Isolate:
 
     def next_value(self) -> Handle:
         handle = self._results.get()
-        kind = handle.contents.type
-        if kind == Kind.oom_exception:
-            raise HeapFull
-        if kind >= Kind.execute_exception:
+        if handle.contents.type >= Kind.execute_exception:
             raise Uncaught(self._text(handle))
         return handle
 
@@ -86,9 +78,6 @@ class Isolate:
 
     def heap_size(self) -> int:
         return int(json.loads(self._text(self._v8.mr_heap_stats(self._id)))["total_physical_size"])
-
-    def collect_garbage(self) -> None:
-        self._v8.mr_low_memory_notification(self._id)
 
     def close(self) -> None:
         self._v8.mr_free_context(self._id)

@@ -9,7 +9,7 @@ from sandbox.calls import Completed, Failed, Hook, HookCall, ModCall, Program
 from sandbox.jail.javascript import API, read_scripts
 from sandbox.jail.javascript.source import JoinedSource, calls_modifier, count_lines
 from sandbox.jail.v8 import errors
-from sandbox.jail.v8.isolate import Handle, HeapFull, Isolate, Uncaught
+from sandbox.jail.v8.isolate import Handle, Isolate, Uncaught
 from sandbox.limits import MB, Limits
 from sandbox.wire import diff, patch, to_json
 
@@ -34,7 +34,8 @@ class Realm:
         self._loaded: set[Hook] = set()
         self._state = ""
         self._entries: tuple[str, ...] = ()
-        self.size = 2 * MB
+        self._weighed = 2 * MB
+        self._growth = 0
 
     def run(self, call: HookCall) -> Completed | Failed:
         """`is_restored` must be asked before the next run."""
@@ -44,8 +45,6 @@ class Realm:
                 self._call("load", _describe(call.program, call.hook))
                 self._loaded.add(call.hook)
             return self._completed(call, self._run(call), warm)
-        except HeapFull:
-            return self._limits.out_of_memory()
         except Uncaught as error:
             return self._failed(call, str(error))
         finally:
@@ -53,12 +52,19 @@ class Realm:
 
     def is_restored(self) -> bool:
         """Whether the realm could be made as good as new."""
-        with suppress(HeapFull, Uncaught):
+        with suppress(Uncaught):
             return self._isolate.next_text() == "true"
         return False
 
-    def weigh(self) -> None:
-        self.size = self._isolate.heap_size() + MB
+    @property
+    def size(self) -> int:
+        return self._weighed + self._growth
+
+    def grow(self, size: int) -> None:
+        """Count memory that the process took while this realm ran. It may have been freed since."""
+        self._growth += size
+        if self._growth > self._weighed:  # Asking V8 costs more than a small hook does.
+            self._weighed, self._growth = self._isolate.heap_size() + MB, 0
 
     def close(self) -> None:
         self._isolate.close()
@@ -117,7 +123,7 @@ class Realm:
         if errors.is_out_of_memory(report):
             return self._limits.out_of_memory()
         logs = ()
-        with suppress(HeapFull, Uncaught):
+        with suppress(Uncaught):
             logs = tuple(json.loads(self._call("logs")))
         source = JoinedSource(call.program.library, call.hook, call.program.source(call.hook))
         return errors.script_error(report, source, logs)
