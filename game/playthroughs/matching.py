@@ -11,6 +11,8 @@ from typing import Any
 
 from game.playthroughs.spelling import unknown
 
+_CHECKS_ON_MAPPINGS = ("equals", "contains", "lacks")
+
 
 class Unusable(ValueError):
     """The pattern can say nothing about this value, so not even `lacks` may pass on it."""
@@ -31,7 +33,7 @@ def mismatches(pattern: Any, found: Any, path: str = "") -> Iterator[Mismatch]:
             name = str(key)
             if isinstance(found, dict) and name in found:  # A field comes before a check.
                 yield from mismatches(wanted, found[name], f"{path}.{name}")
-            elif name in CHECKS:
+            elif name in (_CHECKS_ON_MAPPINGS if isinstance(found, dict) else CHECKS):
                 failed = (it for it in _each(name, wanted) if not CHECKS[name](it, found))
                 yield from (Mismatch(path, name, it, found) for it in failed)
             else:

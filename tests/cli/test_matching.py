@@ -29,6 +29,7 @@ CARDS = [{"keys": "a", "entry": "Red fox"}, {"keys": "b", "entry": "Blue fox"}]
         ({"matches": r"\d+$"}, "d20", 20),
         ({"length": {"at_least": 2}}, CARDS, "a"),
         ({"length": 3}, {"length": 3}, {"length": 4}),
+        ({"matches": 0}, {"matches": 0}, {}),
         ({"at_least": 1, "at_most": 2}, 2, 3),
         ({"at_least": 1}, 1, True),
     ],

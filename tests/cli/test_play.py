@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 from cli.play.commands import COMMANDS
+from tests.game.endpoint import Endpoint, completion, refusal
 
 ECHO = "state.message = JSON.stringify(text); ({ text, stop: info.actionCount > 0 })"
 COUNT = "state.turns = (state.turns || 0) + 1; log('turn', state.turns); text"
@@ -216,3 +217,12 @@ def test_no_text_can_steer_the_terminal(play, scenario):
 def test_help_lists_every_command(play, scenario):
     listed = re.findall(r"^  (\.\w+)", play(scenario(), ".help").out, re.MULTILINE)
     assert listed == list(COMMANDS)
+
+
+def test_a_real_model_narrates_and_its_failure_changes_nothing(play, scenario, monkeypatch):
+    with Endpoint() as model:
+        model.answers = [completion("The gate creaks."), refusal(400), completion("It opens.")]
+        monkeypatch.setenv("TALEHOST_MODEL_URL", model.url)
+        ran = play(scenario(), "kick it", "push it", ".history")
+    assert "answered 400. (model_error)" in ran.after("kick it")
+    assert ran.out.endswith("gate.\n\nThe gate creaks.\n\n> You push it.\n\nIt opens.\n\n\n")
