@@ -7,7 +7,7 @@ from sandbox.calls import SCRIPTS, Checked, Completed, Failed, HookCall, ModCall
 from sandbox.jail.javascript.source import calls_modifier
 from sandbox.jail.js2py import compiled, errors, realm
 from sandbox.jail.js2py.compiled import Translation
-from sandbox.jail.js2py.library import Value, base, text_of
+from sandbox.jail.js2py.library import Value, base, characters
 from sandbox.jail.js2py.objects import from_python
 from sandbox.jail.js2py.scopes import GLOBAL, ScriptScope
 from sandbox.jail.js2py.translation import translate_scripts
@@ -40,7 +40,7 @@ class Js2PyEngine:
             return self._limits.out_of_memory()
         except Exception as error:
             outcome = errors.script_error(error, self._api.get("show"))
-        return replace(outcome, logs=tuple(map(text_of, self._api.callprop("logs").to_list())))
+        return replace(outcome, logs=tuple(map(characters, self._api.callprop("logs").to_list())))
 
     def _run(self, call: HookCall) -> Completed:
         cards = [_parse(text) for text in call.entries]
@@ -51,10 +51,10 @@ class Js2PyEngine:
         self._api.callprop("begin", fields | {"entries": cards})
         end = self._api.callprop("finish", *_evaluate(call))
         return Completed(
-            text=end["text"].value,
+            text=None if end["text"].is_null() else characters(end["text"]),
             stop=bool(end["stop"]),
-            state=self._unless_same(end["state"].value, call.state),
-            quests=self._unless_same(end["quests"].value, call.quests),
+            state=self._unless_same(characters(end["state"]), call.state),
+            quests=self._unless_same(characters(end["quests"]), call.quests),
             entries=tuple(
                 self._unless_same(self._save(card, "{"), given.get(id(card)))
                 for card in end["entries"].to_list()
@@ -63,14 +63,16 @@ class Js2PyEngine:
             next_entry_id=end["nextEntryId"].to_int(),
             mod_calls=tuple(
                 ModCall(
-                    it["name"].value, it["json"].value, errors.innermost_place(it["stack"].value)
+                    it["name"].value,
+                    characters(it["json"]),
+                    errors.innermost_place(it["stack"].value),
                 )
                 for it in end["modCalls"].to_list()
             ),
         )
 
     def _save(self, value: Value, opening: str) -> str:
-        return text_of(self._api.callprop("save", "A world entry", value, opening))
+        return characters(self._api.callprop("save", "A world entry", value, opening))
 
     def _unless_same(self, saved: str, given: str | None) -> str:
         """`given` itself if the value is the same, however its JSON was spelled."""

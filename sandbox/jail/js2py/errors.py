@@ -9,7 +9,7 @@ from types import FrameType
 
 from sandbox.calls import Failed, Place, Script
 from sandbox.jail.js2py.compiled import Translation
-from sandbox.jail.js2py.library import Value, base, define, function, text_of
+from sandbox.jail.js2py.library import Value, base, characters, define, function, text_of
 from sandbox.jail.js2py.lowering import USE_V8
 from sandbox.jail.js2py.scopes import GLOBAL
 
@@ -49,9 +49,11 @@ def script_error(error: Exception, show: Value) -> Failed:
 
 def _describe(thrown: Value, show: Value) -> str:
     try:
-        text = text_of(thrown) if thrown.Class == "Error" else f"Uncaught {text_of(show(thrown))}"
+        text = characters(show(thrown))
     except Exception:  # Its toString is the script's too.
         return "The script threw a value that has no text."
+    if thrown.Class != "Error":
+        return f"Uncaught {text}"
     return re.sub(r"RecursionError\(.*", "Maximum call stack size exceeded", text)
 
 

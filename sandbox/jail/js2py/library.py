@@ -76,3 +76,8 @@ def code_units(text: str) -> str:
     if text.isascii():
         return text
     return "".join(map(chr, memoryview(text.encode("utf-16-le", "surrogatepass")).cast("H")))
+
+
+def characters(value: Value) -> str:
+    """The value's text with each pair of surrogates joined again, as the host counts it."""
+    return text_of(value).encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")

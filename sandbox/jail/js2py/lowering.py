@@ -11,7 +11,7 @@ from sandbox.calls import Failed, Place, Script
 from sandbox.jail.js2py.source_map import SourceMap
 
 USE_V8 = "The js2py engine runs only part of JavaScript. The `v8` engine runs all of it."
-MAX_CHARS = 1_000_000
+MAX_CHARS = 250_000
 """Past this, a script set would use up much of a hook's time before its first statement."""
 
 # Loading takes about a second, so the fork server does it once for all its jails.

@@ -4,21 +4,25 @@ import unicodedata
 from collections.abc import Callable
 from urllib.parse import quote, unquote
 
-from sandbox.jail.js2py.library import Value, base, code_units, define, function, runtime, text_of
+from sandbox.jail.js2py.library import (
+    Value,
+    base,
+    characters,
+    code_units,
+    define,
+    function,
+    runtime,
+    text_of,
+)
 
 _MAX_LENGTH = 2**29
 _UNRESERVED = "!*'()"
 _RESERVED = ";/?:@&=+$,#"
 
 
-def _characters(value: Value) -> str:
-    """The inverse of `code_units`."""
-    return text_of(value).encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
-
-
 def _normalize(this: Value, form: Value) -> str:
     name = "NFC" if form.is_undefined() else text_of(form)
-    return code_units(unicodedata.normalize(name, _characters(this)))  # type: ignore[arg-type]
+    return code_units(unicodedata.normalize(name, characters(this)))  # type: ignore[arg-type]
 
 
 def _repeat(this: Value, times: Value) -> str:
@@ -46,7 +50,7 @@ def _locale_compare(this: Value, other: Value) -> int:
 def _uri_function(convert: Callable[[str], str]) -> Value:
     def call(_: Value, text: Value) -> str:
         try:
-            return code_units(convert(_characters(text)))
+            return code_units(convert(characters(text)))
         except UnicodeError:
             raise base.MakeError("URIError", "URI malformed") from None
 

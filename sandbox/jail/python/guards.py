@@ -90,5 +90,4 @@ BUILTINS: dict[str, Any] = {
     "__import__": import_module,
     "_getattr_": _read,
     "_write_": _writable,
-    "_apply_": lambda function, /, *args, **kwargs: function(*args, **kwargs),
 }

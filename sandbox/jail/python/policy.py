@@ -58,7 +58,7 @@ class Policy(RestrictingNodeTransformer):  # type: ignore[misc]
 
     guard_iter = _as_written
     visit_Assign = visit_AugAssign = visit_AnnAssign = visit_Subscript = _as_written
-    visit_Nonlocal = visit_With = visit_Match = visit_match_case = _as_written
+    visit_Call = visit_Nonlocal = visit_With = visit_Match = visit_match_case = _as_written
     visit_MatchOr = visit_MatchSequence = visit_MatchSingleton = _as_written
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
