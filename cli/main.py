@@ -20,7 +20,14 @@ app = typer.Typer(
 command: Callable[..., None]
 for command in (authoring.new, authoring.play, authoring.test, authoring.push, authoring.pull):
     app.command(rich_help_panel="Write scenarios")(command)
-for operation in (service.serve, service.api, service.worker, service.status):
+for operation in (
+    service.serve,
+    service.api,
+    service.worker,
+    service.status,
+    service.backup,
+    service.restore,
+):
     app.command(rich_help_panel="Run the service")(operation)
 
 

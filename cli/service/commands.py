@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from cli.authoring import DEFAULT_URL, Key, Url
 
@@ -71,3 +71,28 @@ def status(
     from cli.service.status import show_status
 
     show_status(Client(url, key or DataFolder(data_dir).admin_key()), as_json=as_json)
+
+
+def backup(
+    file: Annotated[Path, Argument(dir_okay=False, help="Where to write it.")],
+    data_dir: DataDir = DEFAULT_DATA_DIR,
+    redis_url: RedisUrl = None,
+) -> None:
+    """Save keys, scenarios and adventures to a file. The service may be running."""
+    from cli.service.backups import write_backup
+
+    write_backup(file, data_dir, redis_url)
+
+
+def restore(
+    file: Annotated[Path, Argument(exists=True, dir_okay=False, help="A backup.")],
+    data_dir: DataDir = DEFAULT_DATA_DIR,
+    redis_url: RedisUrl = None,
+    only_missing: Annotated[
+        bool, Option("--only-missing", help="Pass over what is there already, instead of refusing.")
+    ] = False,
+) -> None:
+    """Load a backup. Nothing is ever overwritten."""
+    from cli.service.backups import restore_backup
+
+    restore_backup(file, data_dir, redis_url, only_missing=only_missing)

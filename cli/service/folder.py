@@ -19,18 +19,23 @@ class DataFolder:
         self.key_file = self.path / "admin-key"
 
     @contextmanager
-    def locked(self) -> Iterator[int]:
-        """Yields the descriptor that holds the lock. The kernel frees it however we end."""
+    def opened(self) -> Iterator[int]:
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             descriptor = os.open(self.path, os.O_RDONLY | os.O_DIRECTORY)
         except OSError as error:
             raise self._unusable(error) from None
         try:
-            self._lock(descriptor)
             yield descriptor
         finally:
             os.close(descriptor)
+
+    @contextmanager
+    def locked(self) -> Iterator[int]:
+        """Yields the descriptor that holds the lock. The kernel frees it however we end."""
+        with self.opened() as descriptor:
+            self._lock(descriptor)
+            yield descriptor
 
     def admin_key(self) -> str | None:
         try:

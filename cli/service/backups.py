@@ -1,0 +1,74 @@
+"""`talehost backup` and `talehost restore`."""
+
+import os
+import socket
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from urllib.parse import unquote
+
+from cli.service.connecting import connect, settings_for
+from cli.service.folder import DataFolder
+from cli.service.private_redis import LOG, private_redis, socket_url
+from cli.terminal import Unavailable, show
+from game.refusals import Invalid
+from store.backup.restoring import restore
+from store.backup.saving import save
+from store.database import Database, RedisError
+from store.settings import StoreSettings
+
+
+def write_backup(file: Path, data_dir: Path, redis_url: str | None) -> None:
+    """An earlier backup of that name is replaced only by a whole one."""
+    folder = DataFolder(data_dir)
+    if not (redis_url or (folder.path / LOG).exists()):
+        message = f"{folder.path} holds no Talehost data. Give --data-dir or --redis-url."
+        raise Invalid("no_data", message)
+    with (
+        _database(folder, redis_url, file) as db,
+        tempfile.TemporaryDirectory(dir=file.parent) as aside,
+    ):
+        draft = Path(aside) / file.name
+        draft.touch(0o600)
+        with draft.open("wb") as written:
+            counts = save(db, written)
+            written.flush()
+            os.fsync(written)
+        draft.replace(file)
+    show(f"Saved {_told(counts)} to {file}.")
+
+
+def restore_backup(
+    file: Path, data_dir: Path, redis_url: str | None, *, only_missing: bool
+) -> None:
+    with _database(DataFolder(data_dir), redis_url, file) as db:
+        counts = restore(db, file, only_missing=only_missing)
+    show(f"Restored {_told(counts)}.")
+
+
+@contextmanager
+def _database(folder: DataFolder, redis_url: str | None, file: Path) -> Iterator[Database]:
+    with ExitStack() as stack:
+        db = connect(settings_for(StoreSettings, redis_url or _private_url(folder, stack)))
+        try:
+            yield db
+        except RedisError as error:
+            raise Unavailable(f"Redis failed: {error}") from None
+        except OSError as error:
+            raise Unavailable(f"{file} cannot be used: {error.strerror}.") from None
+
+
+def _private_url(folder: DataFolder, stack: ExitStack) -> str:
+    """That of a running `serve`, or else of a Redis that runs for as long as we need it."""
+    url = socket_url(folder.path, stack.enter_context(folder.opened()))
+    with socket.socket(socket.AF_UNIX) as probe:
+        if probe.connect_ex(unquote(url.removeprefix("unix://"))) == 0:
+            return url
+    return stack.enter_context(private_redis(folder.path, stack.enter_context(folder.locked()))).url
+
+
+def _told(counts: Counter[str]) -> str:
+    kinds = ("scenario", "adventure", "turn", "key")
+    return ", ".join(f"{counts[it]:,} {it}{'' if counts[it] == 1 else 's'}" for it in kinds)

@@ -1,0 +1,1 @@
+"""Backups: all that users stored, as gzipped lines of JSON."""
