@@ -15,7 +15,7 @@ def show_error(error: TurnError) -> None:
         places.append(f"{error.script} script, line {error.line}, column {error.column}")
     if error.hook and error.hook != error.script:
         places.append(f"during the {error.hook} hook")
-    if places:
+    if places and (error.script or error.code == "script_error"):  # A limit names its hook itself.
         show("  ", ", ".join(places))
     if error.source_line and error.line and error.column:
         show_source(error.source_line, error.line, error.column, out)

@@ -91,8 +91,7 @@ def entries(table: Table, wanted: str) -> None:
 
 
 def history(table: Table, _: str) -> None:
-    for action in table.session.adventure.story:
-        views.show_action(action)
+    views.show_story(table.session.adventure.story)
 
 
 def show_json(value: object) -> None:

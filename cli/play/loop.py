@@ -73,6 +73,8 @@ def _greet(revision: Revision, seed: int, settings: NarratorSettings) -> None:
     facts = f"{scenario.dialect}, {' and '.join(engines)}, seed {seed}"
     show(styled(scenario.name, "bold"), styled(f"  {facts}", "dim"))
     show(f"The narrator is {model}.", style="dim")
+    if not scenario.prompt:
+        show("The scenario has no opening: .story TEXT writes one.", style="dim")
     show("A plain line is a Do, and an empty one a Continue. .help lists the rest.\n", style="dim")
 
 

@@ -32,7 +32,7 @@ def reload(table: Table, _: str) -> None:
 def _show_where(table: Table, done: str) -> None:
     if story := table.session.adventure.story:
         show(f"{done} The story now ends:", style="dim")
-        views.show_action(story[-1])
+        views.show_story(story[-1:])
         views.show_stats(table.stats())
     else:
         show(f"{done} The story is empty, and .continue begins it again.", style="dim")

@@ -61,9 +61,9 @@ class Table:
         if self.last.context is not None:
             self.last_asked = self.last
         self.faultless &= self.last.status != "failed"
-        views.show_turn(self.last, self.show_logs)
-        if self.last.output or views.stats(self.scenario, before) != self.stats():
-            views.show_stats(self.stats())
+        stats = self.stats()
+        worth_showing = self.last.output or stats != views.stats(self.scenario, before)
+        views.show_turn(self.last, stats if worth_showing else [], self.show_logs)
 
     def stats(self) -> list[views.Stat]:
         return views.stats(self.scenario, self.session.adventure)

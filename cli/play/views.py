@@ -1,6 +1,7 @@
 """How a turn looks."""
 
 import json
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from rich.color import ANSI_COLOR_NAMES
@@ -19,20 +20,27 @@ class Stat(NamedTuple):
     color: str
 
 
-def show_turn(report: Report, with_logs: bool) -> None:
+def show_turn(report: Report, shown_stats: list[Stat], with_logs: bool) -> None:
+    messages = _messages(report)
     if report.status != "failed":
-        _show_passage(report.input, "bold")
-        _show_passage(report.output, "")
+        told = _show_passages([(report.input, "bold"), (report.output, "")])
+        if told and (messages or shown_stats or report.commands or report.warnings):
+            show()
     for command in report.commands:
         target = f" ({command.parameter})" if command.parameter else ""
         show(f"command: {command.speaker_name}: {command.command}{target}", style="magenta")
     if with_logs or report.error:
         show_logs(report)
-    for message in _messages(report):
+    for message in messages:
         for line in message.strip("\n").split("\n"):
             show("| ", line, style="cyan")
     for warning in report.warnings:
         show_warning(warning)
+    _show_ending(report)
+    show_stats(shown_stats)
+
+
+def _show_ending(report: Report) -> None:
     if report.error:
         show_error(report.error)
         show("The turn failed, and changed nothing.", style="dim")
@@ -42,8 +50,9 @@ def show_turn(report: Report, with_logs: bool) -> None:
         show("Nothing was added to the story.", style="dim")
 
 
-def show_action(action: Action) -> None:
-    _show_passage(action.text, {"continue": "", "event": "italic"}.get(action.type, "bold"))
+def show_story(actions: Iterable[Action]) -> None:
+    styles = {"continue": "", "event": "italic"}
+    _show_passages((action.text, styles.get(action.type, "bold")) for action in actions)
 
 
 def stats(scenario: Scenario, adventure: Adventure) -> list[Stat]:
@@ -76,10 +85,12 @@ def _messages(report: Report) -> list[str]:
     return [] if report.error else [*dict.fromkeys(filter(None, [*earlier, final]))]
 
 
-def _show_passage(text: str | None, style: str) -> None:
-    if text and text.strip():
-        show(text.replace("\r\n", "\n").strip(), style=style)
-        show()
+def _show_passages(passages: Iterable[tuple[str | None, str]]) -> bool:
+    """Each text in its style, with blank lines between. Returns whether there was any."""
+    texts = (styled((text or "").replace("\r\n", "\n").strip(), style) for text, style in passages)
+    if joined := Text("\n\n").join(filter(None, texts)):
+        show(joined)
+    return bool(joined)
 
 
 def _text(value: object) -> str:

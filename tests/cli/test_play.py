@@ -225,4 +225,4 @@ def test_a_real_model_narrates_and_its_failure_changes_nothing(play, scenario, m
         monkeypatch.setenv("TALEHOST_MODEL_URL", model.url)
         ran = play(scenario(), "kick it", "push it", ".history")
     assert "answered 400. (model_error)" in ran.after("kick it")
-    assert ran.out.endswith("gate.\n\nThe gate creaks.\n\n> You push it.\n\nIt opens.\n\n\n")
+    assert ran.out.endswith("gate.\n\nThe gate creaks.\n\n> You push it.\n\nIt opens.\n\n")
