@@ -34,7 +34,7 @@ def read_cards(name: str, data: bytes) -> Cards:
         cards = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise NotCards(name, f"is not valid JSON: {error}.") from error
-    if not isinstance(cards, list) or (cards and not any(map(_is_card, cards))):
+    if not isinstance(cards, list) or (cards and not any(map(_is_card, cards[:MAX_CARDS]))):
         raise NotCards(name, "is not a list of cards, each with `keys` and `value` or `entry`.")
     require_within(quoted(name), len(cards), MAX_CARDS, "cards")
     entries = tuple(_entry(name, number, card) for number, card in enumerate(cards, 1))

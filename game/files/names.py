@@ -8,6 +8,8 @@ from sandbox.calls import SCRIPTS, Script
 
 SOURCE_FOLDERS = {"src", "source", "scripts", "js", "dist", "release", "modifiers"}
 TEST_FOLDERS = {"test", "tests", "__tests__"}
+TELLING_CHARS = 60
+"""Only the end of a name says which script it is."""
 
 WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 SCRIPT_ENDING = re.compile(r"(\.js|\.py)?(\.txt)?$", re.IGNORECASE)
@@ -25,7 +27,7 @@ COMPANION = re.compile(
 
 def script_of(path: str) -> Script | None:
     """`inputModifier.js`, `src/input-modifier.js`, `Input (1).js` and `SAE Input` are all input."""
-    name = PurePosixPath(path).name
+    name = path.rpartition("/")[2][-TELLING_CHARS:]
     stem = SCRIPT_ENDING.sub("", name, count=1)
     if stem == name and re.search(r"\.\w+$", name):
         return None

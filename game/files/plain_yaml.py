@@ -31,7 +31,9 @@ def load(name: str, data: bytes) -> object:
         raise BadFile(name, f"has a fault on line {line}: {error.problem}.") from error
     except yaml.YAMLError as error:
         raise BadFile(name, "is not plain UTF-8 text. Save it as UTF-8.") from error
-    except (ValueError, OverflowError, RecursionError) as error:
+    except RecursionError as error:
+        raise BadFile(name, "is nested too deeply.") from error
+    except (ValueError, OverflowError) as error:
         raise BadFile(name, f"is not valid YAML: {error}.") from error
 
 

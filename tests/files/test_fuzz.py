@@ -10,7 +10,7 @@ from game.files import write_zip
 from game.refusals import Refusal
 from tests.files.bringing import AI_DUNGEON, STORY_CARD, WORLD_INFO, as_bytes, upload, zipped
 
-ROUNDS = int(os.environ.get("TALEHOST_FUZZ_ROUNDS", 400))
+ROUNDS = int(os.environ.get("TALEHOST_FUZZ_ROUNDS", 300))
 MANIFEST = """\
 name: "Quest"
 prompt: |

@@ -57,7 +57,7 @@ def test_a_path_may_lead_out_of_a_folder_on_disk_but_not_out_of_an_upload(tmp_pa
         ("- name", "should hold fields"),
         ("name: &a x\nprompt: *a", "needs quotes"),
         ("name: !!python/name:print", "needs quotes"),
-        ("a: " + "[" * 2000, "is not valid YAML"),
+        ("- " * 2000, "is nested too deeply"),
         ("scripts: {input: gone.js}", "'gone.js' is not in the upload"),
         ("scripts: {input: /input.js}", "is not a relative path"),
         ("addons: [gone]", "add-on 'gone'"),
