@@ -4,6 +4,7 @@ import math
 import os
 import re
 import select
+import signal
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -148,8 +149,12 @@ class Jail:
         return usage.cpu_seconds(self.pid) - self._cpu_at_start
 
     def _cause_of_death(self) -> Failed:
-        """V8 ends the process when an allocation fails, and says so only on stderr."""
-        return self._limits.out_of_memory() if OUT_OF_MEMORY.search(self._last_words()) else _CLOSED
+        """When an allocation fails, V8 says so on stderr and its allocator traps without a word."""
+        words = self._last_words()
+        trapped = False
+        with suppress(OSError):
+            trapped = not words and usage.fatal_signal(self.pid) == signal.SIGTRAP
+        return self._limits.out_of_memory() if trapped or OUT_OF_MEMORY.search(words) else _CLOSED
 
     def _last_words(self) -> str:
         with suppress(BlockingIOError):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 if sys.platform == "linux":
     _PAGE = resource.getpagesize()
+    _EXIT_CODE = 49  # Counted from the field after the name.
 
     def cpu_seconds(pid: int) -> float:
         return time.clock_gettime(~pid << 3 | 2)  # The id that clock_getcpuclockid(3) gives.
@@ -23,6 +24,11 @@ if sys.platform == "linux":
 
     def threads(pid: int) -> int:
         return Path(f"/proc/{pid}/task").stat().st_nlink - 2
+
+    def fatal_signal(pid: int) -> int:
+        """The signal that ended a process that is not yet reaped, or 0."""
+        fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b") ")[2].split()
+        return int(fields[_EXIT_CODE]) & 0x7F
 
     def allow_growth(pid: int, size: int) -> None:
         """Let the process map only this much more, however much its idle isolates hold."""
@@ -50,6 +56,9 @@ else:
 
     def threads(pid: int) -> int:
         return 1
+
+    def fatal_signal(pid: int) -> int:
+        return 0
 
     def allow_growth(pid: int, size: int) -> None:
         pass

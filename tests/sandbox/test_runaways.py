@@ -30,6 +30,8 @@ GREEDY = {
     "typed array": "new Uint8Array(2e9).fill(1)",
     "many typed arrays": "for (const kept = []; ; ) kept.push(new Uint8Array(1e6).fill(1))",
     "string": "'x'.repeat(5e8).toUpperCase()",
+    "returned string": "'x'.repeat(1e7)",
+    "thrown string": "throw 'x'.repeat(1e7)",
     "many integers": "for (const kept = []; ; ) kept.push(1n << BigInt(8e6 + kept.length))",
     "in a promise": "(async () => { await 0; for (let a; ; ) a = [a, new Array(1e4)] })(); text",
     "while saving": "state.toJSON = () => { for (let a; ; ) a = [a, new Array(1e4)] }; text",

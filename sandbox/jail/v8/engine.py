@@ -24,7 +24,7 @@ class V8Engine:
         self._realms: dict[tuple[str, Program], Realm] = {}  # The least recently used is first.
         self._used: tuple[str, Program] | None = None
         self._spare: Realm | None = None
-        self._touched = 0
+        self._growth = 0
 
     def check(self, program: Program) -> Checked | Failed:
         return check_syntax(program, self._limits)
@@ -33,15 +33,18 @@ class V8Engine:
         self._used = key = (call.adventure_id, call.program)
         realm = self._realms.pop(key) if key in self._realms else self._new_realm()
         self._realms[key] = realm
-        self._touched = _bytes_touched()
-        return realm.run(call)
+        touched = _bytes_touched()
+        outcome = realm.run(call)
+        self._growth = _bytes_touched() - touched
+        return outcome
 
     def tidy(self) -> None:
         """Must follow each run. The reply has gone by now, so nobody waits for this."""
+        self._spare = self._spare or Realm(self._limits)
         if self._used:
             realm = self._realms[self._used]
             if realm.is_restored():
-                realm.grow(_bytes_touched() - self._touched)
+                realm.grow(self._growth)
             else:
                 self._realms.pop(self._used).close()
         while len(self._realms) > self._limits.max_warm_realms or (
@@ -49,7 +52,6 @@ class V8Engine:
             > self._limits.max_warm_bytes * 2 // 3
         ):
             self._realms.pop(next(iter(self._realms))).close()
-        self._spare = self._spare or Realm(self._limits)
 
     def _new_realm(self) -> Realm:
         spare, self._spare = self._spare, None
