@@ -25,12 +25,19 @@ class Child:
     environment: Mapping[str, str] | None = None
     descriptors: Sequence[int] = ()
     folder: Path | None = None
+    output: int | None = None
+    """A descriptor for all that it prints. By default it shares ours."""
     _process: subprocess.Popen[bytes] | None = field(default=None, init=False)
     _started_at: float = field(default=0, init=False)
 
     @property
     def alive(self) -> bool:
         return self._process is not None and self._process.poll() is None
+
+    @property
+    def pid(self) -> int:
+        assert self._process, "it has not been started"
+        return self._process.pid
 
     def start(self) -> None:
         """Call on the main thread: the child dies with the thread that started it."""
@@ -47,6 +54,8 @@ class Child:
             env=self.environment,
             cwd=self.folder,
             stdin=subprocess.DEVNULL,
+            stdout=self.output,
+            stderr=self.output,
             pass_fds=self.descriptors,
             preexec_fn=die_with_parent,
             start_new_session=True,  # Ctrl-C reaches us alone, and we stop them in order.
@@ -65,12 +74,14 @@ class Child:
         if self._process:
             self._process.terminate()
 
-    def end_by(self, deadline: float) -> None:
-        if self._process:
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(deadline - time.monotonic())
-            self._process.kill()
-            self._process.wait()
+    def end_by(self, deadline: float) -> int | None:
+        """Kills it if need be. Returns its exit code."""
+        if self._process is None:
+            return None
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(deadline - time.monotonic())
+        self._process.kill()
+        return self._process.wait()
 
 
 def stop(children: Sequence[Child], seconds: float) -> None:

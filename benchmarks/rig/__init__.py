@@ -1,0 +1,1 @@
+"""A real service on loopback, a client for it and a model, for measuring and for breaking."""

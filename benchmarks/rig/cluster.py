@@ -1,0 +1,124 @@
+"""A Redis with a password, and API processes and workers that are each started on their own."""
+
+import os
+import secrets
+import shutil
+import socket
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from redis import Redis, RedisError
+
+from benchmarks.rig.client import Client, Unanswered, until
+from cli.service.children import Child, stop
+
+ADMIN_KEY = "the-rig-admin-key"
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+class Cluster:
+    """No process outlives this one. `settings` are named as in Python, such as `lease_seconds`."""
+
+    def __init__(self, folder: Path, **settings: object) -> None:
+        self.folder = folder
+        self.password = secrets.token_hex(8)
+        self.settings = {"admin_key": ADMIN_KEY, **settings}
+        self.stores: list[Child] = []
+        self.apis: list[Child] = []
+        self.workers: list[Child] = []
+        self.admins: list[Client] = []
+        """One for each API process."""
+        self._stack = ExitStack()
+
+    @property
+    def admin(self) -> Client:
+        return self.admins[0]
+
+    def add_redis(self, *arguments: str) -> int:
+        """Syncs each write, as the private one does. Returns its port. The first is the store."""
+        program, port = shutil.which("redis-server") or "valkey-server", free_port()
+        options = {
+            "bind": "127.0.0.1",
+            "port": str(port),
+            "requirepass": self.password,
+            "masterauth": self.password,
+            "appendonly": "yes",
+            "appendfsync": "always",
+            "save": "",
+        }
+        words = [word for name, value in options.items() for word in (f"--{name}", value)]
+        self.start(self.stores, "redis", [program, *words, *arguments])
+        self.settings.setdefault("redis_url", f"redis://:{self.password}@127.0.0.1:{port}")
+        return port
+
+    def add_api(self, **settings: object) -> Child:
+        port = free_port()
+        self.admins.append(Client(port, ADMIN_KEY))
+        return self._talehost(self.apis, "api", {"port": port, **settings})
+
+    def add_worker(self, **settings: object) -> Child:
+        return self._talehost(self.workers, "worker", settings)
+
+    def start(
+        self, kind: list[Child], name: str, command: list[str], env: dict[str, str] | None = None
+    ) -> Child:
+        folder = self.folder / f"{name}-{len(kind)}"
+        folder.mkdir(parents=True, exist_ok=True)
+        log = self._stack.enter_context((folder / "log").open("ab"))
+        kind.append(child := Child(name, command, env, folder=folder, output=log.fileno()))
+        child.start()
+        return child
+
+    def redis(self) -> Redis:
+        return Redis.from_url(str(self.settings["redis_url"]), protocol=2)
+
+    def await_ready(self) -> None:
+        """Until every living API process answers, and sees every living worker."""
+
+        def is_ready(admin: Client) -> bool:
+            with suppress(Unanswered, RedisError):
+                seen = {it["pid"] for it in admin.get("/v1/admin/status")["workers"]}
+                return seen == {it.pid for it in self.workers if it.alive}
+            return False
+
+        pairs = list(zip(self.apis, self.admins, strict=True))
+        until(lambda: all(is_ready(admin) for api, admin in pairs if api.alive))
+
+    def log_of(self, child: Child) -> str:
+        assert child.folder
+        return (child.folder / "log").read_text()
+
+    def close(self) -> None:
+        stop([*self.apis, *self.workers, *self.stores], 0)
+        self._stack.close()
+
+    def _talehost(self, kind: list[Child], command: str, settings: dict[str, object]) -> Child:
+        env = {k: v for k, v in os.environ.items() if not k.startswith("TALEHOST_")}
+        env |= {f"TALEHOST_{k.upper()}": str(v) for k, v in (self.settings | settings).items()}
+        env["PYTHONPATH"] = str(Path(__file__).parents[2])
+        return self.start(kind, command, [sys.executable, "-m", "cli", command], env)
+
+
+@contextmanager
+def running(
+    *, apis: int = 1, workers: int = 2, redis_options: tuple[str, ...] = (), **settings: object
+) -> Iterator[Cluster]:
+    with tempfile.TemporaryDirectory(prefix="talehost-rig-") as folder:
+        cluster = Cluster(Path(folder), **settings)
+        try:
+            cluster.add_redis(*redis_options)
+            for _ in range(apis):
+                cluster.add_api()
+            for _ in range(workers):
+                cluster.add_worker()
+            cluster.await_ready()
+            yield cluster
+        finally:
+            cluster.close()

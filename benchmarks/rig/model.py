@@ -1,0 +1,56 @@
+"""An OpenAI-compatible endpoint whose every answer takes as long as we choose."""
+
+import json
+import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+_SOUNDS = [start + vowel for start in "bdfghklmnprstw" for vowel in ("a", "e", "i", "o", "ou")]
+_WORDS = ["".join(random.Random(n).choices(_SOUNDS, k=1 + n % 3)) for n in range(3000)]
+_WEIGHTS = [1 / rank for rank in range(1, len(_WORDS) + 1)]
+
+
+def prose(words: int) -> str:
+    """Made-up words by Zipf's law, so that it does not compress as a repeated sentence would."""
+    return " ".join(random.choices(_WORDS, _WEIGHTS, k=words)).capitalize() + "."
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 1024
+    block_on_close = False
+
+
+@contextmanager
+def model(think: Callable[[], object] = lambda: None) -> Iterator[str]:
+    """Yields its base URL. It calls `think` before each answer."""
+
+    class Handler(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+        disable_nagle_algorithm = True
+
+        def handle(self) -> None:
+            with suppress(ConnectionError):  # Callers get killed.
+                super().handle()
+
+        def do_POST(self) -> None:
+            self.rfile.read(int(self.headers["Content-Length"]))
+            think()
+            message = {"role": "assistant", "content": prose(60)}
+            body = json.dumps({"choices": [{"message": message, "finish_reason": "stop"}]}).encode()
+            self.send_response(200)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_: object) -> None:
+            pass
+
+    with _Server(("127.0.0.1", 0), Handler) as server:
+        Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/v1"
+        finally:
+            server.shutdown()

@@ -1,0 +1,1 @@
+"""Plays turns while the service's processes are killed, then checks that nothing was lost."""

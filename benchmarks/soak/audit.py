@@ -1,0 +1,49 @@
+"""Compares what a player was told with what the service holds."""
+
+import re
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from benchmarks.soak.player import PAUSE_SECONDS, Player
+
+
+def audit(player: Player) -> list[str]:
+    """Each finding starts with its kind: `lost`, `extra`, `disorder`, `stuck` or `refused`."""
+    give_up_at = time.monotonic() + player.patience
+    while not (player.has_heard_all or player.troubles) and time.monotonic() < give_up_at:
+        time.sleep(PAUSE_SECONDS)
+    adventure, moves = player.doors[0].get(player.path), list(player.completed)
+    told = [move for text in _story(player) for move in re.findall(r"bell \d+", text)]
+    tallied = re.findall(r"bell \d+", "".join(it["entry"] for it in adventure["world_entries"]))
+    outputs = adventure["state"].get("outputs", 0) - 1  # The opening had one too.
+    findings = [
+        *player.troubles,
+        *_compare("the story", moves, told),
+        *_compare("the state", moves, adventure["state"].get("moves", [])),
+        *_compare("the world entries", moves, tallied),
+        *_compare("the outputs", ["one"] * len(moves), ["one"] * outputs),
+        *_compare("the commands", [it["id"] for it in player.completed.values()], player.commands),
+    ]
+    if adventure["turn_in_flight"]:
+        findings.append(f"stuck: turn {adventure['turn_in_flight']} is still in flight")
+    return findings
+
+
+def _compare(where: str, promised: Sequence[str], found: Sequence[str]) -> Iterator[str]:
+    lost, extra = Counter(promised) - Counter(found), Counter(found) - Counter(promised)
+    for kind, counts in (("lost", lost), ("extra", extra)):
+        if counts:
+            yield f"{kind}: {counts.total()} in {where}, such as {next(iter(counts))}"
+    if not (lost or extra) and promised != found:
+        yield f"disorder: in {where}"
+
+
+def _story(player: Player) -> list[str]:
+    texts, query = [], ""
+    while True:
+        page = player.doors[0].get(f"{player.path}/history?limit=500{query}")
+        texts += [action["text"] for action in page["items"]]
+        if page["next_cursor"] is None:
+            return texts[::-1]
+        query = f"&cursor={page['next_cursor']}"

@@ -1,0 +1,97 @@
+"""One soak: players in threads, and on this one a killer."""
+
+import itertools
+import os
+import random
+import signal
+import time
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from benchmarks.rig.client import Client
+from benchmarks.rig.cluster import Cluster
+from benchmarks.rig.processes import descendants_of
+from benchmarks.soak.audit import audit
+from benchmarks.soak.player import ACTIONS, SCRIPTS, Player
+
+VICTIMS = ("worker", "jail", "api", "redis")
+EXPECTED_FAILURES = {"jail_crashed"}
+"""A hook whose jail dies fails its turn, since the script may have been the cause."""
+
+
+@dataclass
+class Soak:
+    cluster: Cluster
+    seed: int
+    patience: float = 60
+    players: list[Player] = field(default_factory=list)
+    kills: Counter[str] = field(default_factory=Counter)
+
+    def seat(self, count: int) -> None:
+        admin = self.cluster.admin
+        key = admin.with_key("frontend").key
+        doors = [Client(it.port, key) for it in self.cluster.admins]
+        scenarios = itertools.cycle([admin.scenario(SCRIPTS, actions=ACTIONS) for _ in range(3)])
+        self.players += [
+            Player(doors, next(scenarios), self.seed + number, self.patience)
+            for number in range(count)
+        ]
+
+    def play(self, turns: int, turns_per_kill: int) -> None:
+        """Kills are paced by turns, so that a slow machine is not kept down for ever."""
+        chance, tickets = random.Random(self.seed), iter(range(turns))
+        victims, due = _shuffled(chance), turns_per_kill / 2
+        with ThreadPoolExecutor(len(self.players)) as threads:
+            playing = [threads.submit(player.play, tickets) for player in self.players]
+            while not all(it.done() for it in playing):
+                time.sleep(chance.uniform(0, 0.02))
+                if self.played >= due:
+                    due += turns_per_kill * chance.uniform(0.5, 1.5)
+                    self._kill(next(victims), chance)
+                self._revive()
+            for it in playing:
+                it.result()
+        self._revive()
+        self.cluster.await_ready()
+
+    @property
+    def played(self) -> int:
+        return sum(len(player.turns) for player in self.players)
+
+    @property
+    def failures(self) -> Counter[str]:
+        turns = (turn for player in self.players for turn in player.turns.values())
+        return Counter(turn["error"]["code"] for turn in turns if turn["error"])
+
+    def findings(self) -> list[str]:
+        found = [f"{it} ({player.path})" for player in self.players for it in audit(player)]
+        unexpected = sorted(set(self.failures) - EXPECTED_FAILURES)
+        return found + [f"failed: {self.failures[code]} turns with {code}" for code in unexpected]
+
+    def close(self) -> None:
+        for player in self.players:
+            player.leave()
+
+    def _kill(self, victim: str, chance: random.Random) -> None:
+        cluster = self.cluster
+        kinds = {"api": cluster.apis, "redis": cluster.stores}
+        pids = [it.pid for it in kinds.get(victim, cluster.workers) if it.alive]
+        if victim == "jail":  # Or a fork server, which takes its jails along.
+            pids = [jail for worker in pids for jail in descendants_of(worker)]
+        with suppress(ProcessLookupError, IndexError):
+            os.kill(chance.choice(pids), signal.SIGKILL)
+            self.kills[victim] += 1
+
+    def _revive(self) -> None:
+        for child in (*self.cluster.stores, *self.cluster.apis, *self.cluster.workers):
+            if not child.alive:
+                child.start()
+
+
+def _shuffled(chance: random.Random) -> Iterator[str]:
+    """Each kind once, in any order, and again."""
+    while True:
+        yield from chance.sample(VICTIMS, len(VICTIMS))
