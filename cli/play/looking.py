@@ -15,6 +15,7 @@ from game.scenario import MAIN_SET
 from game.text import units
 
 PREVIEW_CHARS = 60
+MOST_ENTRIES = 200
 _COLORS: dict[Source, str] = {
     "memory": "green",
     "lore": "yellow",
@@ -81,13 +82,18 @@ def state(table: Table, _: str) -> None:
 
 
 def entries(table: Table, wanted: str) -> None:
-    grid = Grid("id", "type", "title", "keys", "entry", box=None, pad_edge=False)
-    for entry in table.session.adventure.entries:
-        fields = entry.fields
-        if any(wanted.casefold() in str(value).casefold() for value in fields.values()):
-            names = ("id", "type", "title", "keys", "entry")
-            grid.add_row(*(styled(_preview(fields.get(name, ""))) for name in names))
-    draw(grid if grid.row_count else styled("There are no such world entries.", "dim"))
+    found = [
+        fields
+        for fields in (entry.fields for entry in table.session.adventure.entries)
+        if any(wanted.casefold() in str(value).casefold() for value in fields.values())
+    ]
+    names = ("id", "type", "title", "keys", "entry")
+    grid = Grid(*names, box=None, pad_edge=False)
+    for fields in found[:MOST_ENTRIES]:
+        grid.add_row(*(styled(_preview(fields.get(name, ""))) for name in names))
+    draw(grid if found else styled("There are no such world entries.", "dim"))
+    if (more := len(found) - MOST_ENTRIES) > 0:
+        show(f"And {more:,} more: .entries TEXT searches them all.", style="dim")
 
 
 def history(table: Table, _: str) -> None:

@@ -108,6 +108,13 @@ def test_the_players_edits_reach_the_model(play, scenario):
     assert re.search(r"1 +Custom +troll +troll +Trolls are loud", ran.after(".entries troll"))
 
 
+def test_a_long_list_of_entries_is_cut_and_can_be_searched(play, scenario):
+    source = "for (let i = 1; i <= 205; i++) addWorldEntry(`key-${i}`, 'Lore'); text"
+    ran = play(scenario(input=source), ".entries", ".entries KEY-205")
+    assert "And 5 more" in ran.after(".entries")
+    assert re.findall(r"^\d+", ran.after(".entries KEY-205"), re.MULTILINE) == ["205"]
+
+
 def test_long_text_is_edited_in_the_players_editor(play, scenario, monkeypatch):
     folder = scenario("world_entries: [{keys: settings, entry: 'speed: slow'}]")
     monkeypatch.setenv("VISUAL", "sed -i s/slow/fast/")
