@@ -1,0 +1,1 @@
+"""Small programs that use Talehost over HTTP, as a game would."""
