@@ -17,6 +17,8 @@ MOVES = (
     Move(type="story", text="Captain Vorn lights the beacon."),
     Move(type="continue"),
 )
+SENTENCES = 5
+"""In each reply, so that the context fills as soon as it does with a model."""
 RETRY_SHARE = 0.15
 UNDO_SHARE = 0.1
 STRETCHES = 4
@@ -38,7 +40,7 @@ def play_on(session: Session, turns: int) -> str:
     while len(costs) < turns:
         is_retry = retryable and chance.random() < RETRY_SHARE
         before, began = session.adventure, time.process_time()
-        report = play(session, Move(type="retry") if is_retry else chance.choice(MOVES))
+        report = play(session, Move(type="retry") if is_retry else chance.choice(MOVES), SENTENCES)
         host_ms = (time.process_time() - began) * 1000
         costs.append(Cost(host_ms, sum(run.cpu_ms for run in report.hooks), _saved(session)))
         retryable = report.status == "completed"

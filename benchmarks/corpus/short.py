@@ -1,35 +1,22 @@
 """Playing a row's own moves, and looking for the effect that it should have."""
 
 import json
-import random
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from benchmarks.corpus.listing import Check, Row
+from benchmarks.corpus.narrator import narrate
 from game.moves import Move
-from game.narrators.interface import Prompt, Reply
 from game.reports import Report
 from game.session import Session
-
-# Names give the sets that write their own cards something to find.
-SENTENCES = (
-    " The guard nods and opens the gate.",
-    " Mira waits in the yard, and points towards Raven Hollow.",
-    " A cold wind comes down from the Ashen Hills.",
-    ' "You are late," says Captain Vorn, and hands you a lantern.',
-    " Somewhere below, Brother Aldous is ringing a bell.",
-)
 
 
 class Broke(Exception):
     """The set did not play as it should. The message says where."""
 
 
-def narrate(prompt: Prompt) -> Reply:
-    return Reply(text=random.Random(prompt.seed).choice(SENTENCES))
-
-
-def play(session: Session, move: Move) -> Report:
-    report = session.play(move, narrate)
+def play(session: Session, move: Move, sentences: int = 1) -> Report:
+    report = session.play(move, partial(narrate, sentences))
     if error := report.error:
         place = f" ({error.script}, line {error.line})" if error.script else ""
         raise Broke(f"{move.type}: {error.code} in the {error.hook} hook{place}: {error.message}")
