@@ -97,16 +97,16 @@ class Jail:
             usage.allow_growth(self.pid, self._limits.call_bytes)
 
     def _transfer(self, request: bytes, overrun: Callable[[], Failed | None]) -> bytes | Failed:
-        unsent = memoryview(request)
+        unsent: memoryview | None = memoryview(request)
         received = bytearray()
         poll = select.poll()
         poll.register(self._replies, select.POLLIN)
-        poll.register(self._requests, 0)
+        poll.register(self._requests, select.POLLOUT)
         next_watch = time.monotonic() + WATCH_SECONDS
         while True:
-            if unsent:
-                unsent = self._send(unsent)
-                poll.modify(self._requests, select.POLLOUT if unsent else 0)
+            if unsent is not None and not (unsent := self._send(unsent)):
+                unsent = None
+                poll.unregister(self._requests)
             if self._replies in dict(poll.poll(WATCH_SECONDS * 1000)):
                 chunk = os.read(self._replies, 65536)
                 received += chunk

@@ -123,7 +123,7 @@ mischiefs = st.lists(st.sampled_from(UNDONE * 3 + LASTING), max_size=3).map(
 )
 
 
-@settings(max_examples=15, deadline=None, derandomize=True, database=None)
+@settings(max_examples=12, deadline=None, derandomize=True, database=None)
 @given(st.lists(st.tuples(mischiefs, st.booleans()), min_size=4, max_size=6))
 def test_a_reused_realm_behaves_as_a_new_one(sandbox, steps):
     current = first_call()

@@ -27,6 +27,9 @@ _FLAGS = (
     "--no-harmony-temporal",  # It would read the real clock.
 )
 
+_FIRST, _LAST = 1, 2
+_GIL_WAS_HELD = 0
+
 
 class Uncaught(Exception):
     """JavaScript threw. The message is mini-racer's report."""
@@ -40,6 +43,15 @@ def load_v8(heap_bytes: int) -> ctypes.CDLL:
     return init_mini_racer(flags=(*_FLAGS, limit), ignore_duplicate_init=True)
 
 
+def _deliver(results: SimpleQueue[Handle], tag: int, handle: Handle) -> None:
+    """Runs on the isolate's thread. Its Python state is held, or each result would make one."""
+    if tag == _FIRST:
+        ctypes.pythonapi.PyGILState_Ensure()
+    elif tag == _LAST:
+        ctypes.pythonapi.PyGILState_Release(_GIL_WAS_HELD)
+    results.put(handle)
+
+
 class Isolate:
     """Runs on a thread of its own. Work is done, and its results come, in the order of posting."""
 
@@ -47,14 +59,14 @@ class Isolate:
         self._v8 = load_v8(heap_bytes)
         results: SimpleQueue[Handle] = SimpleQueue()
         self._results = results
-        self._on_result = mr_callback_func(lambda _, handle: results.put(handle))
+        self._on_result = mr_callback_func(lambda tag, handle: _deliver(results, tag, handle))
         self._id = self._v8.mr_init_context(self._on_result)
-        self.post_script("[]")
+        self.post_script("[]", _FIRST)
         self._no_arguments = self.next_value()
 
-    def post_script(self, source: str) -> None:
+    def post_script(self, source: str, tag: int = 0) -> None:
         code = self._string(source)
-        self._v8.mr_eval(self._id, code, 0)
+        self._v8.mr_eval(self._id, code, tag)
         self._v8.mr_free_value(self._id, code)
 
     def post_call(self, function: Handle, text: str = "") -> None:
@@ -80,6 +92,9 @@ class Isolate:
         return int(json.loads(self._text(self._v8.mr_heap_stats(self._id)))["total_physical_size"])
 
     def close(self) -> None:
+        """Every earlier result must have been taken."""
+        self.post_script("", _LAST)
+        self._results.get()
         self._v8.mr_free_context(self._id)
 
     def _string(self, text: str) -> Handle:
