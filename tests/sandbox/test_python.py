@@ -75,6 +75,7 @@ def test_what_is_refused_is_explained_at_upload_with_its_line(sandbox, line, wor
         ("state.gold", 'Write ["gold"] for a key of a dict'),
         ("state['bag'] = [{1}]", "state['bag'][0] cannot be saved: it is of type set"),
         ("state[1, 2] = 3", "it has a tuple as a key"),
+        ("mod.registerEvent('Rain.', eventType='info')", "all in order, or all by name"),
         ("state = []", "state must be a dict, not list"),
     ],
 )
@@ -87,6 +88,11 @@ def test_what_only_shows_at_run_time_is_explained_then(sandbox, source, words):
 def test_a_script_may_take_a_refused_built_in_s_name_for_its_own(sandbox):
     source = "def modifier(input): return input + dir"
     assert run(sandbox, source, library="dir = ' north'").text == "hello north"
+
+
+def test_mod_takes_keyword_arguments_as_one_object(sandbox):
+    (made,) = run(sandbox, "mod.registerEvent(eventLine='Rain.', eventType='info')").mod_calls
+    assert json.loads(made.arguments) == [{"eventLine": "Rain.", "eventType": "info"}]
 
 
 def test_a_column_counts_characters(sandbox):

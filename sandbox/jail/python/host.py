@@ -75,12 +75,14 @@ class Host:
             self._log_room -= len(line) + 1
 
     def _mod_function(self, name: str) -> Callable[..., None]:
-        def record(*arguments: object) -> None:
+        def record(*arguments: object, **named: object) -> None:
+            if arguments and named:
+                raise TypeError(f"Give mod.{name} its arguments all in order, or all by name.")
             if len(self._mod_calls) > self._max_mod_calls:  # One too many already fails the hook.
                 return
             frames = ((frame, frame.f_lasti) for frame, _ in traceback.walk_stack(sys._getframe()))
             place = next((place for _, place in script_frames(self._call.program, frames)), None)
-            saved = save(f"The arguments of mod.{name}", list(arguments), list)
+            saved = save(f"The arguments of mod.{name}", [named] if named else [*arguments], list)
             self._mod_calls.append(ModCall(name, saved, place))
 
         record.__qualname__ = f"mod.{name}"

@@ -23,7 +23,7 @@ _WITHHELD = {
 }
 
 _IMPORTED_ON_FIRST_USE = """
-    copy heapq unicodedata warnings encodings.ascii encodings.cp1252 encodings.latin_1
+    copy hashlib heapq unicodedata warnings encodings.ascii encodings.cp1252 encodings.latin_1
     encodings.raw_unicode_escape encodings.unicode_escape encodings.utf_16 encodings.utf_16_be
     encodings.utf_16_le encodings.utf_32 encodings.utf_8_sig _pylong
 """
