@@ -18,6 +18,7 @@ from game.turn import prompt_for
 from game.values import to_json
 from store import narrations, news, progress, scenarios, turns
 from store.database import Database, RedisError
+from store.narrations import Call
 from store.turns import Turn
 
 OUTAGE_PAUSE_SECONDS = 0.5
@@ -31,7 +32,7 @@ class Narration:
         self._db = db
         self._settings = settings
         self._narrator = narrator
-        self._calls: dict[str, asyncio.Task[None]] = {}
+        self._calls: dict[Call, asyncio.Task[None]] = {}
         self._renewal_seconds = min(settings.lease_seconds / 4, 1)
         self._renewed_at = 0.0
         self._claiming = True
@@ -59,28 +60,28 @@ class Narration:
                 await self._renew()
                 room = self._settings.max_model_calls - len(self._calls)
                 if self._claiming and room > 0:
-                    for turn_id in await run_in_threadpool(narrations.claim, self._db, room):
-                        self._begin(turn_id, inbox)
+                    for call in await run_in_threadpool(narrations.claim, self._db, room):
+                        self._begin(call, inbox)
             await inbox.wait(self._renewal_seconds)
 
     async def _renew(self) -> None:
         if self._calls and time.monotonic() - self._renewed_at >= self._renewal_seconds / 2:
             held, seconds = dict(self._calls), self._settings.lease_seconds
-            for turn_id in await run_in_threadpool(narrations.hold, self._db, held, seconds):
-                held[turn_id].cancel()
+            for call in await run_in_threadpool(narrations.hold, self._db, held, seconds):
+                held[call].cancel()
             self._renewed_at = time.monotonic()
 
-    def _begin(self, turn_id: str, inbox: Inbox) -> None:
-        def ended(call: asyncio.Task[None]) -> None:
+    def _begin(self, call: Call, inbox: Inbox) -> None:
+        def ended(task: asyncio.Task[None]) -> None:
             if len(self._calls) >= self._settings.max_model_calls:
                 inbox.ring()
-            if self._calls.get(turn_id) is call:
-                del self._calls[turn_id]
+            if self._calls.get(call) is task:
+                del self._calls[call]
 
-        if requeued := self._calls.get(turn_id):
+        if requeued := self._calls.get(call):
             requeued.cancel()
-        self._calls[turn_id] = call = asyncio.create_task(self._narrate(turn_id))
-        call.add_done_callback(ended)
+        self._calls[call] = task = asyncio.create_task(self._narrate(call.turn_id))
+        task.add_done_callback(ended)
 
     async def _narrate(self, turn_id: str) -> None:
         # A refusal means that the turn ended or was deleted. In an outage, the lease lapses.
@@ -130,7 +131,7 @@ class Narration:
 
     async def _hand_over(self) -> None:
         if held := dict(self._calls):
-            for call in held.values():
-                call.cancel()
+            for task in held.values():
+                task.cancel()
             with suppress(RedisError):
                 await run_in_threadpool(narrations.hold, self._db, held, 0)

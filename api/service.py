@@ -4,7 +4,7 @@ import asyncio
 import math
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing, suppress
+from contextlib import asynccontextmanager, closing
 
 from fastapi.concurrency import run_in_threadpool
 
@@ -14,7 +14,7 @@ from api.narration import Narration
 from api.settings import ApiSettings
 from api.throttle import Throttle
 from game.narrators.settings import open_narrator
-from store.database import Database, RedisError
+from store.database import Database
 from store.sweep import SWEEP_SECONDS, sweep
 
 
@@ -53,5 +53,4 @@ class Service:
     async def _sweep(self) -> None:
         while True:
             await asyncio.sleep(SWEEP_SECONDS)
-            with suppress(RedisError):
-                await run_in_threadpool(sweep, self.db)
+            await run_in_threadpool(sweep, self.db)

@@ -1,5 +1,5 @@
 -- Give one worker its next job. Returns {job id, attempt}, or {false, microseconds to wait}.
--- A job's id is scenario_author_home_queuedAt_turn. All times are microseconds.
+-- A job's id is scenario_author_player_home_queuedAt_turn. All times are microseconds.
 local queue, paused, workers, working, served, slow = unpack(KEYS)
 local me, job_prefix, slow_share, last_was_slow = ARGV[1], ARGV[2], tonumber(ARGV[3]), ARGV[4]
 
@@ -7,14 +7,27 @@ local IDLE = 1e6 -- How long to wait with nothing to do.
 local GRACE = 1e5 -- How long a job waits for the worker that has its adventure warm.
 local HELD_UP = 25e4 -- A worker that has been on one job this long keeps no other waiting.
 local SLOW_FOR = 60e6
+local REMEMBERED = 3600e6
+local OWN_PART = 42 -- The length of _queuedAt_turn.
 
 local clock = redis.call("TIME")
 local now = clock[1] * 1e6 + clock[2]
 
 local function whole(number) return string.format("%.0f", number) end
-local function ticket(job) return string.match(job, "^(%w+)_(%w+)_(%w*)_(%d+)_") end
-local function is_open(job) return redis.call("EXISTS", job_prefix .. job) == 1 end
+local function ticket(job) return string.match(job, "^(%w+)_(%w+)_(%w+)_(%w*)_(%d+)_%w+$") end
+local function is_open(job) return redis.call("TYPE", job_prefix .. job).ok == "hash" end
 local function score(set, member) return tonumber(redis.call("ZSCORE", set, member)) end
+local function all_of(author) return author .. "*" end
+
+local function remembering(look_up)
+  return setmetatable({}, {__index = function(known, id)
+    known[id] = look_up(id)
+    return known[id]
+  end})
+end
+
+local served_at = remembering(function(id) return score(served, id) or 0 end)
+local marked = remembering(function(id) return score(slow, id) ~= nil end)
 
 local function each(hash)
   local flat, at = redis.call("HGETALL", hash), -1
@@ -26,29 +39,33 @@ local function take(job)
   return {job, redis.call("HINCRBY", job_prefix .. job, "attempts", 1)}
 end
 
-local standings = {}
-local function standing(scenario, author)
-  if not standings[scenario] then
-    local served_at = score(served, scenario)
-    -- Until it has been seen to run, a scenario is judged by its author's others.
-    local slow_until = score(slow, served_at and scenario or author) or 0
-    standings[scenario] = {served_at = served_at or 0, slow = slow_until > now, running = 0}
-  end
-  return standings[scenario]
+-- Until it has been seen to run, a scenario is judged by its author's others.
+local function is_slow(scenario, author)
+  return marked[all_of(author)] or marked[served_at[scenario] > 0 and scenario or author]
 end
+
+local function mark_slow(scenario, author)
+  local ends = whole(now + SLOW_FOR)
+  -- An author could else fill every worker with scenarios that were quick until now.
+  local surprise = score(served, scenario) and not score(slow, scenario)
+  if score(slow, all_of(author)) or (surprise and score(slow, author)) then
+    redis.call("ZADD", slow, ends, all_of(author))
+  end
+  redis.call("ZADD", slow, ends, scenario, ends, author)
+end
+
+-- This comes first, since a full Redis lets a script go on once it has written.
+redis.call("ZREMRANGEBYSCORE", slow, "-inf", whole(now))
+redis.call("ZREMRANGEBYSCORE", served, "-inf", whole(now - REMEMBERED))
 
 -- Close my last job. One that is still open never reached me, or was cut short by an outage.
 local mine = string.match(redis.call("HGET", working, me) or "", "^%S+")
 if mine then
   if is_open(mine) then return take(mine) end
   redis.call("HDEL", working, me)
-  local scenario, author = ticket(mine)
-  redis.call("ZADD", served, whole(now), scenario)
-  if last_was_slow == "1" then
-    redis.call("ZADD", slow, whole(now + SLOW_FOR), scenario, whole(now + SLOW_FOR), author)
-  end
-  redis.call("ZREMRANGEBYSCORE", served, "-inf", whole(now - SLOW_FOR * 60))
-  redis.call("ZREMRANGEBYSCORE", slow, "-inf", whole(now))
+  local scenario, author, player = ticket(mine)
+  if last_was_slow == "1" then mark_slow(scenario, author) end
+  redis.call("ZADD", served, whole(now), scenario, whole(now), author, whole(now), player)
 end
 
 local alive, alive_count = {[me] = true}, 1
@@ -60,14 +77,14 @@ for name, record in each(workers) do
   end
 end
 
-local held_up, slow_running = {}, 0
+local held_up, running, slow_running = {}, {}, 0
 for name, entry in each(working) do
   local job, since = string.match(entry, "^(%S+) (%d+)")
   if alive[name] then
-    local it = standing(ticket(job))
-    it.running = it.running + 1
-    held_up[name] = it.slow or now - since > HELD_UP
-    if it.slow then slow_running = slow_running + 1 end
+    local scenario, author = ticket(job)
+    running[scenario] = true
+    held_up[name] = is_slow(scenario, author) or now - since > HELD_UP
+    if is_slow(scenario, author) then slow_running = slow_running + 1 end
   else
     redis.call("HDEL", working, name)
     if is_open(job) then redis.call("LPUSH", queue, job) end
@@ -76,21 +93,40 @@ end
 
 if redis.call("EXISTS", paused) == 1 then return {false, IDLE} end
 
--- Scenarios take turns: the one served longest ago goes first. Another worker's job is taken
--- only when I have none of my own.
+-- The lower goes first, and nil must wait. Another worker's job is taken only when I have none of
+-- my own. Then players' keys take turns, within a key authors do, and within an author scenarios.
 local slow_may_run = slow_running < math.max(1, math.floor(alive_count * slow_share))
-local best, best_is_mine, best_served_at, wait = nil, false, math.huge, IDLE
+local function rank(scenario, author, player, home, queued_at)
+  local is_mine = home == me or not alive[home] or held_up[home]
+  local on_trial = served_at[scenario] == 0 and running[scenario]
+  if on_trial or (is_slow(scenario, author) and not slow_may_run) then return nil end
+  if not is_mine and now - queued_at < GRACE then return nil end
+  local to_blame = marked[all_of(author)] and marked[scenario]
+  return {
+    is_mine and 0 or 1, served_at[player], served_at[author], to_blame and 1 or 0, served_at[scenario]
+  }
+end
+
+local function precedes(one, other)
+  for at, value in ipairs(one) do
+    if value ~= other[at] then return value < other[at] end
+  end
+  return false
+end
+
+local best, best_rank, wait, seen = nil, nil, IDLE, {}
 for _, job in ipairs(redis.call("LRANGE", queue, 0, -1)) do
-  local scenario, author, home, queued_at = ticket(job)
-  local it = standing(scenario, author)
-  local is_mine = home == me or not alive[home] or held_up[home] or false
-  local untried = it.served_at == 0 and it.running > 0
-  if untried or (it.slow and not slow_may_run) or (not is_mine and now - queued_at < GRACE) then
-    wait = GRACE / 2
-  elseif (is_mine and not best_is_mine) or (is_mine == best_is_mine and it.served_at < best_served_at) then
-    best, best_is_mine, best_served_at = job, is_mine, it.served_at
+  local line = string.sub(job, 1, -OWN_PART - 1)
+  if not seen[line] then -- Of jobs that are alike, only the oldest can be next.
+    if ticket(job) then
+      seen[line], wait = true, GRACE / 2
+      local its_rank = rank(ticket(job))
+      if its_rank and (not best or precedes(its_rank, best_rank)) then best, best_rank = job, its_rank end
+    else
+      redis.call("LREM", queue, 1, job) -- It is not ours.
+    end
   end
 end
 if not best then return {false, wait} end
 redis.call("LREM", queue, 1, best)
-return take(best)
+return is_open(best) and take(best) or {false, 0}

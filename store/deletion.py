@@ -26,7 +26,7 @@ def delete_adventure(db: Database, adventure_id: str) -> None:
         news.announce(pipe, news.of_events(adventure_id))
 
     # Each step of a turn writes to the list of turns.
-    db.transact(delete, name.main, name.turns)
+    db.transact(delete, name.main, name.turns, even_if_full=True)
 
 
 def delete_scenario(db: Database, scenario_id: str) -> None:
@@ -43,6 +43,6 @@ def delete_scenario(db: Database, scenario_id: str) -> None:
                 pipe.zrem(index, scenario_id)
         return True
 
-    while not db.transact(delete, played, names.scenario(scenario_id)):
+    while not db.transact(delete, played, names.scenario(scenario_id), even_if_full=True):
         for adventure_id in db.redis.zrange(played, 0, 99):
             delete_adventure(db, adventure_id.decode())

@@ -5,14 +5,13 @@ beside this file chooses instead: fairly, by warmth, and taking over from lapsed
 """
 
 from dataclasses import dataclass
-from importlib.resources import files
+
+from redis.client import Pipeline
 
 from game.values import Value
 from store import names
 from store.database import Database
 from store.queue import PAUSE_KEY, QUEUE_KEY, Ticket, TurnJob
-
-_CHOOSE = files("store").joinpath("choose_job.lua").read_text()
 
 
 class WorkerRecord(Value):
@@ -39,7 +38,7 @@ class Activity:
 
 def choose(db: Database, worker: str, *, last_was_slow: bool) -> Assignment | float:
     """The worker's next job, or how many seconds to wait before asking again."""
-    job_id, number = db.redis.register_script(_CHOOSE)(
+    job_id, number = db.script("choose_job")(
         keys=[QUEUE_KEY, PAUSE_KEY, names.WORKERS, names.WORKING, names.SERVED, names.SLOW],
         args=[
             worker,
@@ -51,9 +50,9 @@ def choose(db: Database, worker: str, *, last_was_slow: bool) -> Assignment | fl
     return Assignment(job_id.decode(), number) if job_id else float(number / 1e6)
 
 
-def renew_lease(db: Database, worker: WorkerRecord) -> None:
+def renew_lease(db: Database, pipe: Pipeline, worker: WorkerRecord) -> None:
     renewed = worker.but(lease_until=db.now() + db.settings.lease_seconds)
-    db.redis.hset(names.WORKERS, worker.name, renewed.to_json())
+    pipe.hset(names.WORKERS, worker.name, renewed.to_json())
 
 
 def give_up_lease(db: Database, worker: str) -> None:
@@ -63,7 +62,7 @@ def give_up_lease(db: Database, worker: str) -> None:
 
 def activities(db: Database) -> list[Activity]:
     """Each living worker, oldest first."""
-    records, working = db.redis.pipeline().hvals(names.WORKERS).hgetall(names.WORKING).execute()
+    records, working = db.reads().hvals(names.WORKERS).hgetall(names.WORKING).execute()
     now, found = db.now(), []
     for worker in sorted(map(WorkerRecord.from_json, records), key=lambda it: it.started_at):
         if worker.lease_until <= now:

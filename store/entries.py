@@ -35,8 +35,11 @@ def read(db: Database, adventure_id: str, stamp: bytes | None) -> Entries:
     if held_stamp == stamp.decode():
         return entries
     name = names.adventure(adventure_id)
-    pipe = db.redis.pipeline().hmget(name.main, "stamp", "order").hgetall(name.entries)
-    (stamp, order), texts = pipe.execute()
+    while True:
+        pipe = db.reads().hmget(name.main, "stamp", "order").hgetall(name.entries)
+        (stamp, order), texts, stamp_after = pipe.hget(name.main, "stamp").execute()
+        if stamp == stamp_after:
+            break
     if stamp is None:
         return ()
     known = {entry.text: entry for entry in entries}

@@ -105,7 +105,7 @@ def _obstacle(db: Database, head: AdventureHead, scenario: ScenarioHead) -> Refu
     head.require_idle()
     if scenario.suspended:
         return suspension()
-    pipe = db.redis.pipeline(transaction=False)
+    pipe = db.reads()
     total, own = pipe.zcard(names.DEADLINES).scard(names.in_flight(head.owner)).execute()
     if total >= (limit := db.settings.max_turns_in_flight):
         return Busy("queue_full", f"The server has its limit of {limit:,} turns in flight.")

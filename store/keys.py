@@ -53,8 +53,11 @@ def rotate(db: Database, key_id: str) -> tuple[Key, str]:
 
 
 def revoke(db: Database, key_id: str) -> None:
-    get(db, key_id)
-    db.redis.pipeline().hdel(names.KEYS, key_id).zrem(names.index("keys"), key_id).execute()
+    def delete(pipe: Pipeline) -> None:
+        pipe.hdel(names.KEYS, get(db, key_id).id)
+        pipe.zrem(names.index("keys"), key_id)
+
+    db.transact(delete, even_if_full=True)
 
 
 def find(db: Database, key_id: str) -> Key | None:

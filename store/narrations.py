@@ -1,38 +1,41 @@
 """Turns that await the server's model. An API process holds each under a lease that it renews."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 from redis.client import Pipeline
 
 from store import names, news
 from store.database import Database
-
-_CLAIM = """
-local due = redis.call("ZRANGEBYSCORE", KEYS[1], "-inf", ARGV[1], "LIMIT", 0, ARGV[3])
-for _, turn in ipairs(due) do redis.call("ZADD", KEYS[1], ARGV[2], turn) end
-return due
-"""
+from store.turns import Turn
 
 
-def offer(pipe: Pipeline, turn_id: str, now: float) -> None:
-    pipe.zadd(names.NARRATIONS, {turn_id: now})
+class Call(NamedTuple):
+    owner: str
+    turn_id: str
+
+    def __str__(self) -> str:
+        return "_".join(self)
+
+
+def offer(pipe: Pipeline, turn: Turn, now: float) -> None:
+    pipe.zadd(names.NARRATIONS, {str(Call(turn.owner, turn.id)): now})
     news.announce(pipe, news.NARRATION)
 
 
-def close(pipe: Pipeline, turn_id: str) -> None:
-    pipe.zrem(names.NARRATIONS, turn_id)
+def close(pipe: Pipeline, turn: Turn) -> None:
+    pipe.zrem(names.NARRATIONS, str(Call(turn.owner, turn.id)))
 
 
-def claim(db: Database, limit: int) -> list[str]:
-    """Turns that nobody holds, or whose holder has gone silent."""
-    now, script = db.now(), db.redis.register_script(_CLAIM)
-    due = script(keys=[names.NARRATIONS], args=[now, now + db.settings.lease_seconds, limit])
-    return [turn_id.decode() for turn_id in due]
+def claim(db: Database, limit: int) -> list[Call]:
+    """Calls that nobody holds, or whose holder has gone silent."""
+    due = db.script("claim_narrations")([names.NARRATIONS], [db.settings.lease_seconds, limit])
+    return [Call(*it.decode().split("_")) for it in due]
 
 
-def hold(db: Database, turn_ids: Collection[str], seconds: float) -> set[str]:
-    """Renew leases, or with 0 seconds give them up. Returns the turns that no longer wait."""
-    pipe = db.redis.pipeline()
-    pipe.zadd(names.NARRATIONS, dict.fromkeys(turn_ids, db.now() + seconds), xx=True)
-    scores = pipe.zmscore(names.NARRATIONS, list(turn_ids)).execute()[-1]
-    return {turn_id for turn_id, score in zip(turn_ids, scores, strict=True) if score is None}
+def hold(db: Database, calls: Collection[Call], seconds: float) -> set[Call]:
+    """Renew leases, or with 0 seconds give them up. Returns the calls that are no longer wanted."""
+    leases = dict.fromkeys(map(str, calls), db.now() + seconds)
+    db.transact(lambda pipe: pipe.zadd(names.NARRATIONS, leases, xx=True), even_if_full=True)
+    scores = db.redis.zmscore(names.NARRATIONS, list(leases))
+    return {call for call, score in zip(calls, scores, strict=True) if score is None}

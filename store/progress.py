@@ -1,6 +1,8 @@
 """Moving a turn on. Each step is one transaction, and does nothing if another got there first.
 
 queued --prepare--> awaiting_model --answer--> running --finish--> completed
+
+A full Redis takes no new turn, but one that was acknowledged is seen through.
 """
 
 from collections.abc import Callable
@@ -41,7 +43,7 @@ def advance(db: Database, turn: Turn, before: Adventure, progress: Progress, wor
             head = _commit(db, pipe, moved, head, before, progress.commit, now)
         return _end(db, pipe, moved, head, now)
 
-    _log(db.transact(write, names.turn(turn.id), name.main, name.mods))
+    _log(db.transact(write, names.turn(turn.id), name.main, name.mods, even_if_full=True))
 
 
 def answer(db: Database, turn_id: str, reply: Reply) -> Turn:
@@ -53,13 +55,13 @@ def answer(db: Database, turn_id: str, reply: Reply) -> Turn:
             return turn
         if (status := turn.report.status) != "awaiting_model":
             raise Conflict("not_awaiting_model", f"This turn is {status}, and takes no output.")
-        narrations.close(pipe, turn.id)
+        narrations.close(pipe, turn)
         turn = turn.but(reply=reply, report=turn.report.but(status="running"), answered_at=now)
         turn = queue.enqueue(db, pipe, turn, "finish", now)
         turns.write(db, pipe, turn)
         return turn
 
-    return db.transact(write, names.turn(turn_id))
+    return db.transact(write, names.turn(turn_id), even_if_full=True)
 
 
 def fail(
@@ -74,7 +76,7 @@ def fail(
         head = adventures.get(db, turn.adventure_id)
         return _end(db, pipe, turn.but(report=turn.report.failing(error)), head, db.now())
 
-    return _log(db.transact(write, names.turn(turn_id)))
+    return _log(db.transact(write, names.turn(turn_id), even_if_full=True))
 
 
 def requeue(db: Database, turn_id: str) -> Turn:
@@ -100,7 +102,7 @@ def release(pipe: Pipeline, turn: Turn) -> None:
     """Take a turn off every list of work."""
     if turn.job:
         queue.withdraw(pipe, turn.job)
-    narrations.close(pipe, turn.id)
+    narrations.close(pipe, turn)
     pipe.zrem(names.DEADLINES, turn.id)
     pipe.srem(names.in_flight(turn.owner), turn.id)
 
@@ -109,7 +111,7 @@ def _await_model(db: Database, pipe: Pipeline, turn: Turn, now: float) -> Turn:
     if turn.job:
         queue.withdraw(pipe, turn.job)
     if turn.narration.by == "server":
-        narrations.offer(pipe, turn.id, now)
+        narrations.offer(pipe, turn, now)
     return _publish(db, pipe, turn.but(job=None), now)
 
 

@@ -1,7 +1,8 @@
 """The producer's side of the one RQ queue."""
 
-from dataclasses import astuple, dataclass
-from typing import Any, Literal
+import re
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
 
 from redis import Redis
 from redis.client import Pipeline
@@ -18,6 +19,7 @@ Stage = Literal["prepare", "finish"]
 QUEUE_NAME = "talehost"
 QUEUE_KEY = Queue.redis_queue_namespace_prefix + QUEUE_NAME
 PAUSE_KEY = suspension.WORKERS_SUSPENDED
+_QUEUED_AT = re.compile(rb"_([0-9]{16})_[0-9a-f]+\Z")
 
 
 class TurnJob(Job):
@@ -40,23 +42,24 @@ class TurnQueue(Queue):
         return 6, 2, 0
 
 
-@dataclass(frozen=True)
-class Ticket:
+class Ticket(NamedTuple):
     """A job's id. It holds what a worker chooses by, so that choosing reads no job."""
 
     scenario_id: str
     author: str
+    player: str
+    """The key that owns the adventure."""
     home: str
     queued_at: int
     turn_id: str
 
     def __str__(self) -> str:
-        return "_".join(map(str, astuple(self)))
+        return "_".join(map(str, self))
 
     @classmethod
     def read(cls, job_id: str) -> "Ticket":
-        scenario_id, author, home, queued_at, turn_id = job_id.split("_")
-        return cls(scenario_id, author, home, int(queued_at), turn_id)
+        scenario_id, author, player, home, queued_at, turn_id = job_id.split("_")
+        return cls(scenario_id, author, player, home, int(queued_at), turn_id)
 
 
 def open_queue(db: Database) -> Queue:
@@ -64,7 +67,7 @@ def open_queue(db: Database) -> Queue:
 
 
 def enqueue(db: Database, pipe: Pipeline, turn: Turn, stage: Stage, now: float) -> Turn:
-    job_id = str(Ticket(turn.scenario_id, turn.author, turn.home, rank(now), turn.id))
+    job_id = str(Ticket(turn.scenario_id, turn.author, turn.owner, turn.home, rank(now), turn.id))
     queue = open_queue(db)
     queue.enqueue_job(queue.create_job(stage, args=(turn.id,), job_id=job_id), pipeline=pipe)
     pipe.publish(names.DOORBELL, "")
@@ -89,9 +92,10 @@ class Backlog:
 
 
 def backlog(db: Database) -> Backlog:
-    pipe = db.redis.pipeline().llen(QUEUE_KEY).lindex(QUEUE_KEY, 0)
+    pipe = db.reads().llen(QUEUE_KEY).lindex(QUEUE_KEY, 0)
     depth, first, in_flight, paused = pipe.zcard(names.DEADLINES).exists(PAUSE_KEY).execute()
-    wait = db.now() - Ticket.read(first.decode()).queued_at / 1e6 if first else 0
+    ours = _QUEUED_AT.search(first or b"")
+    wait = db.now() - int(ours[1]) / 1e6 if ours else 0
     return Backlog(depth, wait, in_flight, bool(paused))
 
 

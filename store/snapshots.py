@@ -29,7 +29,7 @@ def take(db: Database, adventure_id: str, *, whole_story: bool = False) -> Snaps
         head, adventure = adventures.get(db, adventure_id), adventures.load(db, adventure_id)
         if whole_story:
             adventure = replace(adventure, story=tuple(story.read(db, adventure_id)))
-        done, undone = db.redis.pipeline().exists(name.done).exists(name.undone).execute()
+        done, undone = db.reads().exists(name.done).exists(name.undone).execute()
         return Snapshot(head, adventure, mods.read(db, adventure_id), bool(done), bool(undone))
 
     return db.transact(read, name.main)

@@ -98,7 +98,7 @@ def pulses(db: Database, now: float, count: int = PULSES_KEPT) -> dict[int, Tall
     """By their start, oldest first. The last is still being counted."""
     last = _pulse_start(now)
     starts = range(last - (count - 1) * PULSE_SECONDS, last + 1, PULSE_SECONDS)
-    pipe = db.redis.pipeline(transaction=False)
+    pipe = db.reads()
     for start in starts:
         pipe.hgetall(names.pulse(start))
     return dict(zip(starts, map(_tally, pipe.execute()), strict=True))

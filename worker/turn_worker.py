@@ -1,21 +1,24 @@
 """An RQ worker that keeps its jails between jobs, and outlasts Redis being down."""
 
+import math
 import os
 import socket
 import time
 from contextlib import suppress
+from datetime import UTC, datetime
 from threading import Event, Thread
 from typing import Any
 
 import structlog
-from rq import Queue, SimpleWorker
-from rq.exceptions import NoSuchJobError
+from redis.client import Pipeline
+from rq import Queue, SimpleWorker, worker_registration
 from rq.job import Job
 from rq.serializers import JSONSerializer
 
 from game.refusals import NotFound
 from game.reports import TurnError
 from sandbox.calls import Runner
+from sandbox.errors import SandboxError
 from store import dispatch, names, progress, queue, turns
 from store.database import Database, RedisError
 from store.queue import Ticket, TurnJob
@@ -52,12 +55,13 @@ class TurnWorker(SimpleWorker):
         )
         self._attempt = 0
         self._last_was_slow = False
+        self._in_outage = False
         self._stopped = Event()
         self._keeper = Thread(target=self._keep_lease, daemon=True)
 
     def bootstrap(self, *_: Any, **__: Any) -> None:
-        self.register_birth()  # type: ignore[no-untyped-call]
-        dispatch.renew_lease(self._db, self._record)
+        self.birth_date = self.last_heartbeat = datetime.now(UTC)
+        self._beat()
         self._keeper.start()
         log.info("worker started", worker=self.name)
 
@@ -82,25 +86,30 @@ class TurnWorker(SimpleWorker):
                 if job := self._next_job():
                     return job, self.queues[0]
             except RedisError as error:
-                log.warning("redis unavailable", cause=str(error))
-                time.sleep(2 * OUTAGE_PAUSE_SECONDS)
+                self._sit_out(error)
         return None
 
     def execute_job(self, job: Job, queue: Queue) -> None:
         turn_id = Ticket.read(job.id).turn_id
         try:
             self._run(job, turn_id)
+        # After either fault the job is still ours, and comes back when we next ask for one.
         except RedisError as error:
-            # The job is still ours, and comes back when we next ask for one.
-            log.warning("redis unavailable", turn_id=turn_id, cause=str(error))
+            self._sit_out(error)
+        except SandboxError as error:
+            log.error("jail unavailable", turn_id=turn_id, cause=str(error))
             time.sleep(OUTAGE_PAUSE_SECONDS)
-        self._record = self._record.but(jobs_done=self._record.jobs_done + 1)
+        else:
+            self._record = self._record.but(jobs_done=self._record.jobs_done + 1)
 
     def check_for_suspension(self, burst: bool) -> None:
         """`dispatch.choose` looks for RQ's mark of a pause."""
 
     def run_maintenance_tasks(self) -> None:
-        """RQ's registries are empty."""
+        """RQ's registries of jobs are empty, but killed workers stay in its list."""
+        self.last_cleaned_at = datetime.now(UTC)  # type: ignore[assignment]
+        with suppress(RedisError):
+            worker_registration.clean_worker_registry(self.queues[0])
 
     def heartbeat(self, *_: Any, **__: Any) -> None:
         """`_keep_lease` beats instead, also while a job runs."""
@@ -108,16 +117,24 @@ class TurnWorker(SimpleWorker):
     def _next_job(self) -> Job | None:
         self._doorbell.reset()
         chosen = dispatch.choose(self._db, self.name, last_was_slow=self._last_was_slow)
-        self._last_was_slow = False
+        self._last_was_slow = self._in_outage = False
         if isinstance(chosen, float):
             self._doorbell.wait(min(chosen, OUTAGE_PAUSE_SECONDS))
             return None
         self._attempt = chosen.attempt
         try:
             return TurnJob.fetch(chosen.job_id, self._db.redis)
-        except NoSuchJobError:
-            queue.withdraw(self._db.redis, chosen.job_id)
+        except RedisError:
+            raise
+        except Exception:  # Its turn has just ended, or something else wrote it.
+            self._discard(chosen.job_id)
             return None
+
+    def _discard(self, job_id: str) -> None:
+        turn_id = Ticket.read(job_id).turn_id
+        if progress.fail(self._db, turn_id, progress.BROKEN, when=lambda it: it.job == job_id):
+            log.error("job unreadable", turn_id=turn_id)
+        queue.withdraw(self._db.redis, job_id)
 
     def _run(self, job: Job, turn_id: str) -> None:
         turn = turns.find(self._db, turn_id)
@@ -130,7 +147,7 @@ class TurnWorker(SimpleWorker):
         try:
             cpu_seconds = jobs.run(self._db, self._runner, self.name, job.func_name or "", turn)
             self._last_was_slow = cpu_seconds >= self._db.settings.slow_job_seconds
-        except RedisError:
+        except (RedisError, SandboxError):
             raise
         except Exception as error:
             if not isinstance(error, NotFound):  # Else it was deleted under us.
@@ -139,8 +156,23 @@ class TurnWorker(SimpleWorker):
 
     def _keep_lease(self) -> None:
         while not self._stopped.wait(min(SWEEP_SECONDS, self._db.settings.lease_seconds / 4)):
-            with suppress(RedisError), self._db.redis.pipeline() as pipe:
-                dispatch.renew_lease(self._db, self._record)
-                super().heartbeat(pipeline=pipe)
-                pipe.execute()
-                sweep(self._db)
+            self._beat()
+            sweep(self._db)
+
+    def _beat(self) -> None:
+        """Says all each time, since Redis may have lost it. RQ's part is for `rq info`."""
+
+        def write(pipe: Pipeline) -> None:
+            dispatch.renew_lease(self._db, pipe, self._record)
+            pipe.hset(self.key, mapping=self.serialize())
+            worker_registration.register(self, pipe)
+            SimpleWorker.heartbeat(self, math.ceil(self._db.settings.lease_seconds), pipe)
+
+        with suppress(RedisError):
+            self._db.transact(write, even_if_full=True)
+
+    def _sit_out(self, outage: RedisError) -> None:
+        if not self._in_outage:
+            log.warning("redis unavailable", cause=str(outage))
+        self._in_outage = True
+        time.sleep(OUTAGE_PAUSE_SECONDS)

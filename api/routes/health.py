@@ -18,6 +18,7 @@ class Health(Value):
 
 @router.get("/healthz")
 def check_health(db: Db) -> Health:
+    db.require_room()
     if not dispatch.activities(db):
         raise Unavailable("no_workers", "No worker is running.")
     return Health()

@@ -1,6 +1,7 @@
 """A client of the HTTP API. It uses `http.client`, which leaves the CPU to what is measured."""
 
 import json
+import select
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -51,6 +52,8 @@ class Client:
         if not hasattr(self._own, "connection"):
             self._own.connection = self._connect()
         connection: HTTPConnection = self._own.connection
+        if connection.sock and select.select([connection.sock], [], [], 0)[0]:
+            connection.close()  # The server has closed it, and `request` will open another.
         content = None if body is None else json.dumps(body).encode()
         try:
             connection.request(method, path, content, self._signed(headers))
