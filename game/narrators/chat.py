@@ -21,6 +21,8 @@ INSTRUCTIONS = (
     "comes of it. Text in square brackets guides you and is not part of the story."
 )
 TOOLS_HINT = " If the model cannot call tools, set TALEHOST_MODEL_TOOLS=false."
+TOOL_OPTIONS = ("tool_choice", "parallel_tool_calls")
+"""Servers may refuse these in a request that has no tools."""
 SAID_NOTHING = TurnWarning(
     code="model_said_nothing",
     message="The model answered with no text. It may have declined, or spent all of "
@@ -56,14 +58,14 @@ class ChatModel:
         except (TimeoutError, openai.APITimeoutError, httpx2.TimeoutException):
             raise ModelError("The model did not answer in time.") from None
         except openai.APIStatusError as error:
-            # The body may quote the key, so only the operator's log has it.
-            log.warning("model refused", status=error.status_code, answer=error.message[:500])
+            # The body may tell of the operator's account, so only the log has it.
+            log.warning("model refused", status=error.status_code, answer=self._safe(error.message))
             hint = TOOLS_HINT if "tools" in request and "tool" in error.message.lower() else ""
             raise ModelError(f"The model's server answered {error.status_code}.{hint}") from None
         except (openai.APIConnectionError, httpx2.RequestError):
             raise ModelError("The connection to the model's server failed.") from None
         except MALFORMED as error:
-            log.warning("model answer unusable", cause=repr(error)[:500])
+            log.warning("model answer unusable", cause=self._safe(repr(error)))
             raise ModelError("The model's answer was not a chat completion.") from None
         if not (answer.text or answer.calls):
             return Reply(text="", warnings=(SAID_NOTHING,))
@@ -73,6 +75,11 @@ class ChatModel:
 
     async def close(self) -> None:
         await self._client.close()
+
+    def _safe(self, said: str) -> str:
+        """What the model's server said, fit for the log. Some quote the key that they refuse."""
+        key = self._settings.model_key
+        return (said.replace(key.get_secret_value(), "[key]") if key else said)[:500]
 
     def _request(self, prompt: Prompt, by_text: bool) -> dict[str, Any]:
         instructions = [INSTRUCTIONS]
@@ -85,6 +92,9 @@ class ChatModel:
             "temperature": self._settings.model_temperature,
             **self._settings.model_options,
         }
+        with_tools = bool(prompt.actions) and not by_text
+        if not with_tools:
+            options |= dict.fromkeys(TOOL_OPTIONS)
         request: dict[str, Any] = {
             "model": self.name,
             "messages": [
@@ -93,7 +103,7 @@ class ChatModel:
             ],
             "extra_body": {name: value for name, value in options.items() if value is not None},
         }
-        if prompt.actions and not by_text:
+        if with_tools:
             request["tools"] = tools.as_tools(prompt.actions)
         return {name: _well_formed(value) for name, value in request.items()}
 
