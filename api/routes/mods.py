@@ -4,7 +4,8 @@ from typing import Annotated, Any
 
 from fastapi import Path, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import Field
+from pydantic import BeforeValidator, Field
+from pydantic_core import PydanticCustomError
 
 from api.routes.turns import Narrated, answer_about
 from api.routing import Db, KeyHolder, keyed_router
@@ -22,9 +23,17 @@ router = keyed_router("Mods", "/v1/adventures/{adventure_id}")
 ActorName = Annotated[Name, Path()]
 
 
+def _object_or_array(args: object) -> object:
+    """Left to itself, Pydantic would answer with the names of Python's types."""
+    if not isinstance(args, dict | list):
+        message = "Input should be an object, or an array in MinAI's order"
+        raise PydanticCustomError("args_type", message)
+    return args
+
+
 class ModEvent(Narrated):
     event: Annotated[str, Field(examples=list(EVENTS))]
-    args: dict[str, Any] | list[Any]
+    args: Annotated[dict[str, Any] | list[Any], BeforeValidator(_object_or_array)]
     """By name, or in the order in which a Papyrus mod pushes them."""
 
 
@@ -48,6 +57,11 @@ class ActorRequest(Value):
 async def send_mod_event(
     adventure_id: str, sent: ModEvent, waiter: Waiting, db: Db, caller: KeyHolder
 ) -> Response:
+    """Tell the story what happened, set a context, offer an action, or ask for an answer.
+
+    The two requests cause a turn, and wait for it as `POST .../turns` does.
+    """
+
     def hear() -> intake.Heard:
         caller.adventure(db, adventure_id)
         event = parse_event(sent.event, sent.args, db.settings)
@@ -62,6 +76,7 @@ async def send_mod_event(
 
 @router.get("/mods")
 def list_registered(adventure_id: str, db: Db, caller: KeyHolder) -> ModsView:
+    """Contexts and actions with the time that each has left, actors, and waiting lines."""
     head = caller.adventure(db, adventure_id)
     scenario = scenarios.newest_revision(db, head.scenario_id).scenario
     return ModsView.of(mods.read(db, head.id), scenario, db.now())
@@ -71,6 +86,7 @@ def list_registered(adventure_id: str, db: Db, caller: KeyHolder) -> ModsView:
 def put_actor(
     adventure_id: str, name: ActorName, sent: ActorRequest, db: Db, caller: KeyHolder
 ) -> ActorView:
+    """Describe an NPC, in place of any earlier description. Names match whatever their case."""
     caller.adventure(db, adventure_id)
     actor = Actor(name=name, factions=sent.factions, description=sent.description or "")
     intake.amend_mods(db, adventure_id, lambda it: describe_actor(it, actor, db.settings))
