@@ -1,0 +1,82 @@
+"""`talehost backup` and `talehost restore`."""
+
+import gzip
+
+import pytest
+
+from tests.backup.world import FOR_EVER, answers, assert_plays_on, populate
+from tests.harness.processes import Server, talehost
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    """A backup made while the service ran with a turn in flight, and what the service answered."""
+    folder = tmp_path_factory.mktemp("saved")
+    with Server(folder, trace_seconds=FOR_EVER) as server:
+        world = populate(server.admin)
+        busy = server.admin.started()
+        busy.play("do", "linger", narrator="client")
+        made = talehost("backup", folder / "all.gz", "--data-dir", server.data_dir)
+        assert made.stdout.startswith("Saved 2 scenarios, 2 adventures, 7 turns, 2 keys"), (
+            made.stderr
+        )
+        return folder / "all.gz", world, answers(server.admin, world), busy
+
+
+def test_all_is_back_in_a_new_folder_and_plays_on(saved, tmp_path):
+    file, world, before, busy = saved
+    assert file.stat().st_mode & 0o077 == 0
+    restored = talehost("restore", file, "--data-dir", tmp_path / "data", trace_seconds=FOR_EVER)
+    assert restored.returncode == 0, restored.stderr
+
+    with Server(tmp_path, trace_seconds=FOR_EVER) as server:
+        assert answers(server.admin, world) == before
+        assert_plays_on(server.url, world)
+        busy = busy.through(server.admin)
+        assert len(busy.story()) == 2
+        assert busy.play()["status"] == "completed"
+
+        played = server.admin.get(f"/v1/adventures/{world['adventure']}")
+        server.admin.delete(busy.path)
+        again = ("restore", file, "--data-dir", server.data_dir)
+        assert "there already" in talehost(*again).stderr
+        server.admin.get(busy.path, 404)
+        assert "0 scenarios, 1 adventure," in talehost(*again, "--only-missing").stdout
+        assert len(busy.story()) == 2
+        assert server.admin.get(f"/v1/adventures/{world['adventure']}") == played
+
+
+def _flip_a_checksum_bit(data):
+    return data[:-6] + bytes([data[-6] ^ 1]) + data[-5:]
+
+
+def _rewritten(change):
+    return lambda data: gzip.compress(change(gzip.decompress(data)))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda data: data[:-200], "damaged"),
+        (_flip_a_checksum_bit, "damaged"),
+        (_rewritten(lambda text: text.rpartition(b'{"kind":"end"')[0]), "damaged"),
+        (
+            _rewritten(lambda text: text.replace(b'version":1', b'version":2', 1)),
+            "format version 2",
+        ),
+    ],
+)
+def test_nothing_of_a_spoilt_backup_is_restored(saved, tmp_path, spoil, cause):
+    (tmp_path / "spoilt.gz").write_bytes(spoil(saved[0].read_bytes()))
+    refused = talehost("restore", tmp_path / "spoilt.gz", "--data-dir", tmp_path / "data")
+
+    assert (refused.returncode, cause in refused.stderr) == (2, True)
+    assert b"talehost:keys" not in b"".join(it.read_bytes() for it in tmp_path.rglob("*.aof"))
+
+
+def test_a_mistyped_folder_is_not_saved_as_an_empty_backup(tmp_path):
+    (tmp_path / "good.gz").write_text("earlier")
+    refused = talehost("backup", tmp_path / "good.gz", "--data-dir", tmp_path / "typo")
+
+    assert (refused.returncode, "no Talehost data" in refused.stderr) == (2, True)
+    assert [it.read_text() for it in tmp_path.iterdir()] == ["earlier"]
