@@ -17,6 +17,7 @@ from api.routes import (
     keys,
     metrics,
     mods,
+    pages,
     scenarios,
     trials,
     turns,
@@ -36,6 +37,7 @@ ROUTES = (
     admin,
     metrics,
     health,
+    pages,
 )
 _ANY_ERROR = {
     "description": "A problem document",

@@ -1,0 +1,60 @@
+"""The studio and the admin console. They are built from web/, and use only the public API."""
+
+import secrets
+from pathlib import Path
+from string import Template
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
+from fastapi.staticfiles import StaticFiles
+
+router = APIRouter(include_in_schema=False)
+
+STATIC = Path(__file__).parent.parent / "static"
+_FILES = StaticFiles(directory=STATIC)
+_PAGE = Template("""\
+<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Talehost $name</title>
+<link rel="icon" href="static/icon.svg">
+<link rel="stylesheet" href="static/$name.css" nonce="$nonce">
+<script type="module" src="static/$name.js"></script>
+<body><noscript>The Talehost $name needs JavaScript.</noscript></body>
+</html>
+""")
+# The nonce is for the one style sheet that the code editor writes. No script may use it.
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'; trusted-types 'none'"
+)
+_HEADERS = {
+    "Cache-Control": "no-cache",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+@router.get("/")
+async def studio() -> Response:
+    return _page("studio")
+
+
+@router.get("/admin")
+async def console() -> Response:
+    return _page("console")
+
+
+@router.get("/static/{name}")
+async def static_file(name: str, request: Request) -> Response:
+    response = await _FILES.get_response(name, request.scope)
+    response.headers.update(_HEADERS)
+    return response
+
+
+def _page(name: str) -> Response:
+    nonce = secrets.token_urlsafe()
+    headers = _HEADERS | {"Content-Security-Policy": _POLICY.format(nonce=nonce)}
+    return HTMLResponse(_PAGE.substitute(name=name, nonce=nonce), headers=headers)

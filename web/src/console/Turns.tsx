@@ -1,0 +1,111 @@
+import { api, ofTurn, type Schema } from "../shared/api";
+import { Await, Badge, Empty, StatusBadge } from "../shared/controls";
+import { duration, moment } from "../shared/format";
+import { usePages } from "../shared/loading";
+import { attempt, notify } from "../shared/notices";
+import { Table } from "../shared/Table";
+
+type Row = Schema["TurnRow"];
+
+function useTurns(status: "failed" | "in_flight") {
+  return usePages(
+    (query) => api.GET("/v1/admin/turns", { params: { query: { ...query, status } } }),
+    [],
+    { everyMs: 2000 },
+  );
+}
+
+const since = (time: number) => duration(Math.max(Date.now() / 1000 - time, 0));
+const until = (time: number) => duration(Math.max(time - Date.now() / 1000, 0));
+
+function waitingFor({ status, narrator }: Row) {
+  if (status === "awaiting_model") return narrator === "client" ? "the client" : "the model";
+  return status === "queued" ? "a worker" : "its scripts";
+}
+
+function Turn(row: Row) {
+  return (
+    <>
+      <a href={`./#/scenarios/${row.scenario_id}/${row.adventure_id}/${row.id}`}>
+        {row.scenario_name ?? "A deleted scenario"}
+      </a>
+      <small>
+        {row.type} · <code>{row.id}</code>
+      </small>
+    </>
+  );
+}
+
+function Reason({ error }: Row) {
+  return (
+    <>
+      <Badge tone="bad">{error?.code}</Badge> <span class="reason">{error?.message}</span>
+      {error?.script && (
+        <small>
+          {error.set}, {error.script} script, line {error.line}
+        </small>
+      )}
+    </>
+  );
+}
+
+export function Turns() {
+  const flying = useTurns("in_flight");
+  const failed = useTurns("failed");
+
+  const button = (verb: "cancel" | "requeue", row: Row) => {
+    const path =
+      verb === "cancel" ? "/v1/turns/{turn_id}/cancel" : "/v1/admin/turns/{turn_id}/requeue";
+    async function act() {
+      await api.POST(path, ofTurn(row.id));
+      notify(verb === "cancel" ? "The turn was cancelled." : "The turn is queued again.");
+      flying.reload();
+      failed.reload();
+    }
+    return <button onClick={() => attempt(act)}>{verb === "cancel" ? "Cancel" : "Requeue"}</button>;
+  };
+
+  return (
+    <>
+      <h1>Turns</h1>
+      <h2>In flight</h2>
+      <Await loaded={flying}>
+        {(rows) =>
+          rows.length ? (
+            <Table
+              label="Turns in flight"
+              rows={rows}
+              keyOf={(it) => it.id}
+              columns={{
+                Turn,
+                Status: (it) => <StatusBadge status={it.status} />,
+                "Waiting for": waitingFor,
+                Age: (it) => since(it.created_at),
+                "Fails in": (it) => until(it.deadline),
+              }}
+              actions={(it) => [button("requeue", it), button("cancel", it)]}
+            />
+          ) : (
+            <Empty title="Nothing is in flight">A stuck turn would be listed here first.</Empty>
+          )
+        }
+      </Await>
+      <h2>Failed</h2>
+      <Await loaded={failed}>
+        {(rows) =>
+          rows.length ? (
+            <Table
+              label="Failed turns"
+              rows={rows}
+              keyOf={(it) => it.id}
+              columns={{ Turn, Reason, When: (it) => moment(it.ended_at ?? it.created_at) }}
+              actions={(it) => button("requeue", it)}
+            />
+          ) : (
+            <Empty title="No failed turns">Each is listed with its reason until it expires.</Empty>
+          )
+        }
+      </Await>
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import { useMemo } from "preact/hooks";
+import { Tabs } from "../shared/controls";
+import { capital } from "../shared/format";
+import type { Draft } from "./draft";
+import { ScriptEditor, type Buffers } from "./editor/ScriptEditor";
+import { Addons } from "./panels/Addons";
+import { Revisions } from "./panels/Revisions";
+import { Settings } from "./panels/Settings";
+import { Story } from "./panels/Story";
+import { World } from "./panels/World";
+import { isScript, setsOf, type Script } from "./scenario";
+
+const PANELS = {
+  story: Story,
+  world: World,
+  addons: Addons,
+  settings: Settings,
+  revisions: Revisions,
+};
+
+export function EditPane({ draft }: { draft: Draft }) {
+  const buffers = useMemo<Buffers>(() => new Map(), []);
+  const tab = draft.tab.value;
+  const Panel = isScript(tab) ? null : PANELS[tab];
+  const title = (script: Script) => <ScriptTitle draft={draft} script={script} />;
+  return (
+    <section class="pane edit" aria-label="Editor">
+      <header>
+        <Tabs
+          label="Parts of the scenario"
+          tabs={{
+            library: title("library"),
+            input: title("input"),
+            context: title("context"),
+            output: title("output"),
+            story: "Story",
+            world: "World",
+            addons: "Add-ons",
+            settings: "Settings",
+            revisions: "Revisions",
+          }}
+          value={tab}
+          onChange={(it) => (draft.tab.value = it)}
+        />
+      </header>
+      {isScript(tab) && <ScriptEditor draft={draft} script={tab} buffers={buffers} />}
+      {Panel && (
+        <div class="scroll padded stack" role="tabpanel" key={tab}>
+          <Panel draft={draft} />
+        </div>
+      )}
+    </section>
+  );
+}
+
+function ScriptTitle({ draft, script }: { draft: Draft; script: Script }) {
+  const { name, scripts } = draft.set.value;
+  const saved = setsOf(draft.saved.value).find((it) => it.name === name)?.scripts[script];
+  const fault = draft.fault.value;
+  const hasFault = fault?.set === name && fault.script === script;
+  const mark = hasFault ? "error" : (saved ?? "") !== (scripts[script] ?? "") && "unsaved";
+  return (
+    <>
+      {capital(script)}
+      {mark && <span class={`mark ${mark}`} role="img" aria-label={mark} title={capital(mark)} />}
+    </>
+  );
+}

@@ -1,0 +1,118 @@
+import type { ComponentChildren } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { Badge, Empty, Search, TextField } from "../shared/controls";
+import { asText, count, number } from "../shared/format";
+import { Icon } from "../shared/icons";
+import type { Entry } from "./scenario";
+
+const STEP = 50;
+const KNOWN = ["title", "keys", "entry", "type", "description"];
+
+export const titleOf = (entry: Entry) => asText(entry.title) || asText(entry.keys) || "Untitled";
+
+// Entries are never changed in place, so typing in one leaves the others' texts valid.
+const searchTexts = new WeakMap<Entry, string>();
+
+function searchText(entry: Entry) {
+  if (!searchTexts.has(entry)) {
+    searchTexts.set(entry, KNOWN.map((it) => asText(entry[it]).toLowerCase()).join("\n"));
+  }
+  return searchTexts.get(entry)!;
+}
+
+interface ListProps<Id> {
+  entries: readonly Entry[];
+  idOf(entry: Entry, index: number): Id;
+  open: Id | null;
+  onOpen(id: NoInfer<Id> | null): void;
+  onAdd(): void;
+  tools?: ComponentChildren;
+  /** The open entry's form. */
+  children(entry: Entry, id: Id): ComponentChildren;
+}
+
+/** Searches all the entries, and draws only the first few matches and the open one. */
+export function EntryList<Id>({ entries, idOf, open, onOpen, ...props }: ListProps<Id>) {
+  const [sought, setSought] = useState("");
+  const [room, setRoom] = useState(STEP);
+  const matches = useMemo(() => {
+    const words = sought.toLowerCase().split(/\s+/);
+    return entries
+      .map((entry, index) => ({ entry, id: idOf(entry, index) }))
+      .filter(
+        ({ entry, id }) => id === open || words.every((it) => searchText(entry).includes(it)),
+      );
+  }, [entries, sought, open]);
+  const shown = matches.filter(({ id }, at) => at < room || id === open);
+
+  return (
+    <>
+      <div class="row">
+        <Search label="Search entries" value={sought} onChange={setSought} />
+        <small class="grow nowrap">
+          {sought && `${number(matches.length)} of `}
+          {count(entries.length, "entry", "entries")}
+        </small>
+        <button onClick={props.onAdd}>
+          <Icon name="plus" /> Add
+        </button>
+        {props.tools}
+      </div>
+      {shown.length ? (
+        <ul class="entries" aria-label="World entries">
+          {shown.map(({ entry, id }) => (
+            <li key={id}>
+              <button aria-expanded={id === open} onClick={() => onOpen(id === open ? null : id)}>
+                <strong>{titleOf(entry).slice(0, 200)}</strong>
+                <span class="muted">{asText(entry.entry).slice(0, 200)}</span>
+                {Boolean(entry.type) && <Badge>{asText(entry.type)}</Badge>}
+              </button>
+              {id === open && <div class="stack padded">{props.children(entry, id)}</div>}
+            </li>
+          ))}
+        </ul>
+      ) : entries.length ? (
+        <Empty title="No entry matches">
+          The search covers titles, keys, texts, types and notes.
+        </Empty>
+      ) : (
+        <Empty title="No world entries">
+          An entry joins the context when one of its keys comes up in the story.
+        </Empty>
+      )}
+      {shown.length < matches.length && (
+        <button class="more" onClick={() => setRoom(room * 2)}>
+          Show more
+        </button>
+      )}
+    </>
+  );
+}
+
+export function EntryForm({ entry, onChange }: { entry: Entry; onChange(fields: Entry): void }) {
+  const bind = (name: string) => ({
+    value: asText(entry[name]),
+    onChange: (value: string) => onChange({ [name]: value }),
+  });
+  const others = Object.keys(entry).filter((it) => !KNOWN.includes(it) && it !== "id");
+  return (
+    <>
+      <div class="columns" ref={reveal}>
+        <TextField label="Title" {...bind("title")} />
+        <TextField label="Keys" hint="Separated by commas." {...bind("keys")} />
+        <TextField label="Type" {...bind("type")} />
+      </div>
+      <TextField label="Entry" rows={4} {...bind("entry")} />
+      <TextField
+        label="Notes"
+        hint="The model never sees these."
+        rows={2}
+        {...bind("description")}
+      />
+      {others.length > 0 && <small>Kept as they are: {others.join(", ")}</small>}
+    </>
+  );
+}
+
+const reveal = (element: HTMLElement | null) =>
+  void requestAnimationFrame(() => element?.closest("li")?.scrollIntoView({ block: "nearest" }));

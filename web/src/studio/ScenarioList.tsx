@@ -1,0 +1,109 @@
+import { useSignal } from "@preact/signals";
+import { api, type Schema } from "../shared/api";
+import { Await, Badge, Empty, Menu, Search } from "../shared/controls";
+import { moment } from "../shared/format";
+import { Icon } from "../shared/icons";
+import { usePages } from "../shared/loading";
+import { attempt } from "../shared/notices";
+import { TopBar } from "../shared/Shell";
+import { droppedFiles, exportScenario, pickFiles } from "./files";
+import { deleteScenario, duplicateScenario, importScenario, newScenario } from "./managing";
+
+type Summary = Schema["ScenarioSummary"];
+
+const importPicked = (kind: "files" | "folder") => () =>
+  attempt(async () => importScenario(await pickFiles(kind)));
+
+export function ScenarioList() {
+  const sought = useSignal("");
+  const dragging = useSignal(false);
+  const scenarios = usePages((query) => api.GET("/v1/scenarios", { params: { query } }), [], {
+    limit: 500,
+  });
+  const matches = (it: Summary) =>
+    `${it.name}\n${it.description}`.toLowerCase().includes(sought.value.toLowerCase());
+
+  function onDrag(event: DragEvent) {
+    event.preventDefault();
+    dragging.value = event.type === "dragover";
+    if (event.type !== "drop") return;
+    void attempt(async () => importScenario(await droppedFiles(event.dataTransfer!)));
+  }
+
+  return (
+    <>
+      <TopBar>
+        <span class="crumb">Studio</span>
+      </TopBar>
+      <main class="scroll" onDragOver={onDrag} onDragLeave={onDrag} onDrop={onDrag}>
+        <div class="sheet stack">
+          <div class="row wrap">
+            <h1 class="grow">Scenarios</h1>
+            <Search
+              label="Search scenarios"
+              value={sought.value}
+              onChange={(it) => (sought.value = it)}
+            />
+            <button class="primary" onClick={() => attempt(newScenario)}>
+              <Icon name="plus" /> New scenario
+            </button>
+          </div>
+          <div class={`drop row wrap ${dragging.value ? "over" : ""}`}>
+            <p class="grow">
+              <strong>Bring what you have.</strong> Drop an AI Dungeon zip, a repository's folder or
+              a card file anywhere on this page.
+            </p>
+            <button onClick={importPicked("files")}>Import files</button>
+            <button onClick={importPicked("folder")}>Import a folder</button>
+          </div>
+          <Await loaded={scenarios}>
+            {(all) =>
+              all.some(matches) ? (
+                <ul class="scenarios" aria-label="Scenarios">
+                  {all.filter(matches).map((it) => (
+                    <Card key={it.id} scenario={it} changed={scenarios.reload} />
+                  ))}
+                </ul>
+              ) : all.length ? (
+                <Empty title="No scenario matches">Try fewer words.</Empty>
+              ) : (
+                <Empty title="No scenarios yet">
+                  A scenario is an opening, some lore, and the scripts that run in each turn. A new
+                  one comes with a small script that you can play at once.
+                </Empty>
+              )
+            }
+          </Await>
+        </div>
+      </main>
+    </>
+  );
+}
+
+function Card({ scenario, changed }: { scenario: Summary; changed(): void }) {
+  const { id, name } = scenario;
+  return (
+    <li class="card">
+      <h2>
+        <a href={`#/scenarios/${id}`}>{name}</a>
+      </h2>
+      <p class="muted">{scenario.description}</p>
+      <div class="row">
+        <small class="grow">
+          Revision {scenario.revision} · {moment(scenario.updated_at)}
+        </small>
+        {scenario.suspended && <Badge tone="bad">suspended</Badge>}
+        <Menu
+          label={`Actions for ${name}`}
+          items={{
+            Duplicate: () => duplicateScenario(id).then(changed),
+            "Export as a zip": () => exportScenario(id, "zip"),
+            "Export story cards": () => exportScenario(id, "story_cards"),
+            "Export world info": () => exportScenario(id, "world_info"),
+            Delete: () => deleteScenario(id).then(changed),
+          }}
+        />
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,65 @@
+import { api, body, type Schema } from "../shared/api";
+import { parseExactly } from "./scenario";
+
+/** By relative path. */
+export type Files = [path: string, file: File][];
+
+const isClutter = (path: string) => /(^|\/)(\.git|node_modules)(\/|$)/.test(path);
+
+/** Empty if the user cancels. */
+export function pickFiles(kind: "files" | "folder"): Promise<Files> {
+  const input = document.createElement("input");
+  Object.assign(input, { type: "file", multiple: true, webkitdirectory: kind === "folder" });
+  return new Promise((resolve) => {
+    input.onchange = input.oncancel = () => {
+      const files: Files = [...input.files!].map((it) => [it.webkitRelativePath || it.name, it]);
+      resolve(files.filter(([path]) => !isClutter(path)));
+    };
+    input.click();
+  });
+}
+
+export async function droppedFiles({ items }: DataTransfer): Promise<Files> {
+  const found = [...items].map((item): Files | Promise<Files> => {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    return entry?.isDirectory ? walk(entry) : file ? [[file.name, file]] : [];
+  });
+  return (await Promise.all(found)).flat();
+}
+
+async function walk(entry: FileSystemEntry): Promise<Files> {
+  if (isClutter(entry.name)) return [];
+  if (entry.isFile) {
+    const file = await new Promise<File>((...ends) => (entry as FileSystemFileEntry).file(...ends));
+    return [[entry.fullPath.slice(1), file]];
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const files: Files = [];
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((...ends) => reader.readEntries(...ends));
+    if (!batch.length) return files;
+    for (const child of batch) files.push(...(await walk(child)));
+  }
+}
+
+/** What the files hold. Nothing is checked or stored. */
+export async function readFiles(files: Files): Promise<Schema["ReadScenario"]> {
+  const form = new FormData();
+  for (const [path, file] of files) form.append("files", file, path);
+  const upload = { body: { files: [] }, bodySerializer: () => form, parseAs: "text" as const };
+  return parseExactly(await body(api.POST("/v1/scenarios/read", upload)));
+}
+
+export function download(content: Blob, name: string) {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export async function exportScenario(id: string, format: "zip" | "story_cards" | "world_info") {
+  const { data, response } = await api.GET("/v1/scenarios/{scenario_id}/export", {
+    params: { path: { scenario_id: id }, query: { format } },
+    parseAs: "blob",
+  });
+  download(data!, response.headers.get("Content-Disposition")!.split('"')[1]!);
+}

@@ -1,0 +1,34 @@
+import type { Schema } from "../../shared/api";
+import { Badge, Empty } from "../../shared/controls";
+import { capital, millis } from "../../shared/format";
+import { MAIN_SET } from "../scenario";
+import { TextDiff } from "../TextDiff";
+
+export const nameOf = ({ hook, set }: { hook: string; set: string }) =>
+  capital(hook) + (set === MAIN_SET ? "" : ` of ${set}`);
+
+export function Hooks({ trace }: { trace: { hooks: Schema["HookRun"][] } }) {
+  if (!trace.hooks.length) {
+    return <Empty title="No hook ran">A blank hook passes its text through.</Empty>;
+  }
+  return trace.hooks.map((run) => {
+    const after = run.returned ?? run.given;
+    return (
+      <section class="stack tight" aria-label={`${nameOf(run)} hook`}>
+        <div class="row">
+          <h3>{nameOf(run)}</h3>
+          {run.stop && <Badge tone="warn">stop</Badge>}
+          {run.returned === null ? (
+            <Badge>returned no text</Badge>
+          ) : (
+            after === run.given && <Badge>unchanged</Badge>
+          )}
+          <small class="push">{millis(run.duration_ms)}</small>
+        </div>
+        <TextDiff before={run.given} after={after} />
+        {run.message && <p class="callout message">{run.message}</p>}
+        {run.logs.length > 0 && <pre class="log">{run.logs.join("\n")}</pre>}
+      </section>
+    );
+  });
+}

@@ -1,0 +1,115 @@
+import { useState } from "preact/hooks";
+import { api, body, type Schema } from "../../shared/api";
+import { Empty, SelectField, TextField } from "../../shared/controls";
+import { messageOf } from "../../shared/format";
+import { attempt } from "../../shared/notices";
+import { faultIn, type Draft } from "../draft";
+import type { Playing } from "../play/playing";
+import { Trouble } from "../Trouble";
+import { EntryChanges, StateChanges } from "./Changes";
+import { Gauge } from "./Context";
+import { Hooks } from "./Hooks";
+
+const HOOKS = { input: "Input", context: "Context", output: "Output" };
+const SAMPLES = {
+  input: "\n> You open the door.\n",
+  context: "You are a ranger.\nThe road ends at a door.\n> You open the door.\n",
+  output: "The door creaks open.",
+};
+
+/** All that a script would see of the open adventure. */
+async function situationOf(playing: Playing) {
+  const save = await body(api.GET("/v1/adventures/{adventure_id}/export", playing.path));
+  const { format_version, scenario_id, started, turns_asked, mods, ...situation } = save;
+  return { ...situation, history: save.history.slice(-100) };
+}
+
+function parseState(json: string) {
+  try {
+    return json.trim() ? { state: JSON.parse(json) } : {};
+  } catch (error) {
+    throw new Error(`The state is not JSON: ${messageOf(error)}`);
+  }
+}
+
+export function Trial({ draft, playing }: { draft: Draft; playing: Playing }) {
+  const [hook, setHook] = useState<keyof typeof HOOKS>("input");
+  const [texts, setTexts] = useState(SAMPLES);
+  const [state, setState] = useState("");
+  const [from, setFrom] = useState("fresh");
+  const [result, setResult] = useState<Schema["Trial"]>();
+  const isOpen = playing.adventure.value !== null;
+
+  async function run() {
+    setResult(undefined);
+    const situation = isOpen && from === "open" ? await situationOf(playing) : {};
+    const asked = {
+      ...situation,
+      ...parseState(state),
+      scenario: draft.scenario.value,
+      hook,
+      text: texts[hook],
+    };
+    try {
+      setResult(await body(api.POST("/v1/trials", { body: asked })));
+    } catch (error) {
+      const fault = faultIn(error);
+      if (!fault) throw error;
+      draft.show(fault);
+    }
+  }
+
+  return (
+    <div class="trial">
+      <div class="stack tight">
+        <div class="row">
+          <SelectField label="Hook" options={HOOKS} value={hook} onChange={setHook} />
+          <SelectField<string>
+            label="Start from"
+            options={{ fresh: "A new adventure", ...(isOpen && { open: "The open adventure" }) }}
+            value={isOpen ? from : "fresh"}
+            onChange={setFrom}
+          />
+          <button class="primary end" onClick={() => attempt(run)}>
+            Run
+          </button>
+        </div>
+        <TextField
+          label="Sample text"
+          code
+          rows={3}
+          value={texts[hook]}
+          onChange={(it) => setTexts({ ...texts, [hook]: it })}
+        />
+        <TextField
+          label="State"
+          hint="Optional JSON, to replace the adventure's."
+          code
+          rows={1}
+          value={state}
+          onChange={setState}
+        />
+      </div>
+      <div class="stack" role="region" aria-label="Result" aria-live="polite">
+        {result ? (
+          <>
+            <Trouble draft={draft} outcome={result} withStack />
+            {result.context_change !== null && (
+              <Gauge
+                change={result.context_change}
+                limit={draft.scenario.value.max_context_change}
+              />
+            )}
+            <Hooks trace={result} />
+            <StateChanges trace={result} />
+            {result.changes.world_entries.length > 0 && <EntryChanges trace={result} />}
+          </>
+        ) : (
+          <Empty title="Try one hook">
+            It runs what is in the editor, saved or not, and keeps nothing.
+          </Empty>
+        )}
+      </div>
+    </div>
+  );
+}

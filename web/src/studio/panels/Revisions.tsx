@@ -1,0 +1,121 @@
+import { useState } from "preact/hooks";
+import { api, ofScenario } from "../../shared/api";
+import { Await, Badge } from "../../shared/controls";
+import { capital, moment } from "../../shared/format";
+import { useLoad, usePages } from "../../shared/loading";
+import { attempt } from "../../shared/notices";
+import type { Draft } from "../draft";
+import { mayDiscard, save } from "../saving";
+import { loadScenario, MAIN_SET, SCRIPTS, setsOf, type SavedScenario } from "../scenario";
+import { TextDiff } from "../TextDiff";
+
+const SETTINGS = [
+  "name",
+  "description",
+  "dialect",
+  "max_chars",
+  "max_context_change",
+  "rewind",
+  "response_cooldown",
+] as const;
+
+/** A scenario as named texts, to compare line by line. */
+function textsOf(scenario: SavedScenario): Map<string, string> {
+  const lines = (items: unknown[]) => items.map((it) => `${JSON.stringify(it)}\n`).join("");
+  const sets = setsOf(scenario);
+  const scripts = sets.flatMap(({ name, scripts }) =>
+    SCRIPTS.map((it): [string, string] => [
+      capital(it) + (name === MAIN_SET ? "" : ` of ${name}`),
+      scripts[it] ?? "",
+    ]),
+  );
+  return new Map([
+    ...scripts,
+    ["Prompt", scenario.prompt],
+    ["Memory", scenario.memory],
+    ["Author's note", scenario.authors_note],
+    ["World entries", lines(scenario.world_entries)],
+    ["Script sets", lines(sets.map(({ name, engine }) => ({ name, engine })))],
+    ["Actions", lines(scenario.actions)],
+    ["Settings", SETTINGS.map((it) => `${it}: ${scenario[it]}\n`).join("")],
+  ]);
+}
+
+export function Revisions({ draft }: { draft: Draft }) {
+  const base = draft.saved.value.revision;
+  const [chosen, choose] = useState<number>();
+  const notes = usePages(
+    (query) =>
+      api.GET("/v1/scenarios/{scenario_id}/revisions", {
+        params: { ...ofScenario(draft.id).params, query },
+      }),
+    [base, draft.conflicts.value],
+  );
+  const newest = notes.data?.[0]?.revision;
+  const shown = chosen ?? newest;
+  return (
+    <div class="revisions">
+      <nav aria-label="Revisions">
+        <Await loaded={notes}>
+          {(all) =>
+            all.map(({ revision, created_at }) => (
+              <button
+                class="quiet"
+                aria-current={revision === shown}
+                onClick={() => choose(revision)}
+              >
+                <span>
+                  Revision {revision} {revision === newest && <Badge tone="good">live</Badge>}
+                </span>
+                <small>{moment(created_at)}</small>
+              </button>
+            ))
+          }
+        </Await>
+      </nav>
+      {shown && <Comparison key={shown} draft={draft} number={shown} newest={newest!} />}
+    </div>
+  );
+}
+
+function Comparison({ draft, number, newest }: { draft: Draft; number: number; newest: number }) {
+  const loaded = useLoad(() => loadScenario(draft.id, number), []);
+
+  async function restore(revision: SavedScenario) {
+    if (!(await mayDiscard(draft))) return;
+    if (number === newest) return draft.reset(revision);
+    draft.scenario.value = revision;
+    await save(draft, newest);
+  }
+
+  return (
+    <div class="stack">
+      <Await loaded={loaded}>
+        {(revision) => {
+          const [old, now] = [textsOf(revision), textsOf(draft.scenario.value)];
+          const changed = [...new Set([...old.keys(), ...now.keys()])]
+            .map((name) => ({ name, before: old.get(name) ?? "", after: now.get(name) ?? "" }))
+            .filter((it) => it.before !== it.after);
+          if (!changed.length)
+            return <p class="muted">The editor holds the same as revision {number}.</p>;
+          return (
+            <>
+              <div class="row wrap">
+                <p class="grow muted">From revision {number} to what is in the editor:</p>
+                <button onClick={() => attempt(() => restore(revision))}>
+                  {number === newest ? "Load" : "Restore"} revision {number}
+                </button>
+              </div>
+              {changed.map(({ name, ...texts }) => (
+                <section key={name}>
+                  <h3>{name}</h3>
+                  <TextDiff byLine {...texts} />
+                </section>
+              ))}
+            </>
+          );
+        }}
+      </Await>
+    </div>
+  );
+}

@@ -1,0 +1,32 @@
+import { TextField } from "../../shared/controls";
+import type { Draft } from "../draft";
+
+export function Story({ draft }: { draft: Draft }) {
+  const bind = (name: "prompt" | "memory" | "authors_note") => ({
+    value: draft.scenario.value[name],
+    onChange: (value: string) => draft.change({ [name]: value }),
+  });
+  return (
+    <>
+      <TextField
+        label="Prompt"
+        hint="The opening. Each ${question} in it is put to the player."
+        rows={5}
+        {...bind("prompt")}
+      />
+      <TextField
+        label="Memory"
+        hint="Near the start of every context."
+        rows={3}
+        {...bind("memory")}
+      />
+      <TextField
+        label="Author's note"
+        hint="Near the end of every context, where it steers style and mood."
+        rows={2}
+        {...bind("authors_note")}
+      />
+      <small>These three and the world entries are copied into each new adventure.</small>
+    </>
+  );
+}

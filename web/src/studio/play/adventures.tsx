@@ -1,0 +1,63 @@
+import { api, body } from "../../shared/api";
+import { SelectField, TextField } from "../../shared/controls";
+import { ask, confirm } from "../../shared/dialogs";
+import { count, moment } from "../../shared/format";
+import { notify } from "../../shared/notices";
+import { me } from "../../shared/session";
+import type { Draft } from "../draft";
+import { download, pickFiles } from "../files";
+import type { Playing } from "./playing";
+
+export async function newAdventure(draft: Draft, playing: Playing) {
+  const { questions } = draft.saved.value;
+  const fields = questions.map((question) => <TextField name={question} label={question} />);
+  const answer =
+    questions.length &&
+    (await ask({ title: "Before you begin", body: fields, choices: ["Begin"] }));
+  if (answer === null) return;
+  await playing.begin(
+    answer ? Object.fromEntries(questions.map((it) => [it, answer.field(it)])) : {},
+  );
+}
+
+export async function chooseAdventure(playing: Playing) {
+  const query = { scenario_id: playing.scenarioId, limit: 500 };
+  const { items } = await body(api.GET("/v1/adventures", { params: { query } }));
+  if (!items.length) return notify("This scenario has no adventures yet.");
+  const options = items.map((it) => [
+    it.id,
+    `${moment(it.created_at)} · ${count(it.action_count, "action")}`,
+  ]);
+  const hint = me.value?.role === "admin" ? "As an admin, you see players' adventures too." : "";
+  const answer = await ask({
+    title: "Open an adventure",
+    body: (
+      <SelectField name="id" label="Adventure" hint={hint} options={Object.fromEntries(options)} />
+    ),
+    choices: ["Open"],
+  });
+  if (answer) await playing.switchTo(answer.field("id"));
+}
+
+export async function exportAdventure(playing: Playing) {
+  const request = { ...playing.path, parseAs: "blob" as const };
+  download(await body(api.GET("/v1/adventures/{adventure_id}/export", request)), "adventure.json");
+}
+
+export async function importAdventure(playing: Playing) {
+  const [picked] = await pickFiles("files");
+  if (!picked) return;
+  const made = api.POST("/v1/adventures/import", {
+    params: { query: { scenario_id: playing.scenarioId } },
+    body: (await picked[1].text()) as never,
+    bodySerializer: (text) => text,
+  });
+  await playing.switchTo((await body(made)).id);
+}
+
+export async function deleteAdventure(playing: Playing) {
+  if (await confirm("Delete this adventure?", "Its story and state are lost for good.", "Delete")) {
+    await api.DELETE("/v1/adventures/{adventure_id}", playing.path);
+    playing.close();
+  }
+}
