@@ -1,5 +1,6 @@
 """The arguments of an operator's commands. The work is done in modules that load on first use."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -70,7 +71,9 @@ def status(
     from cli.service.folder import DataFolder
     from cli.service.status import show_status
 
-    show_status(Client(url, key or DataFolder(data_dir).admin_key()), as_json=as_json)
+    if not key and re.fullmatch(r"http://(127\.0\.0\.1|localhost)(:\d+)?/?", url):
+        key = DataFolder(data_dir).admin_key()  # This machine's key goes to no other.
+    show_status(Client(url, key), as_json=as_json)
 
 
 def backup(

@@ -120,3 +120,10 @@ def test_status_shows_the_service_in_a_terminal(server, editor, paused):
     assert json.loads(talehost(*asked, server.admin.key, "--json").stdout)["narrator"] == "stand-in"
     refused = talehost(*asked, editor.key)
     assert (refused.returncode, "role admin" in refused.stderr) == (2, True)
+
+
+def test_status_sends_the_data_folders_key_only_to_this_machine(server, tmp_path):
+    (tmp_path / "admin-key").write_text(server.admin.key)
+    asked = ("status", "--data-dir", tmp_path, "--url")
+    assert "Workers" in talehost(*asked, server.url).stdout
+    assert "A key is needed" in talehost(*asked, server.url + "/elsewhere").stderr
