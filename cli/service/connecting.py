@@ -1,8 +1,10 @@
 """Reaching Redis when a process starts."""
 
 import time
+from contextlib import suppress
 from typing import Any, TypeVar
 
+import structlog
 from redis import exceptions
 
 from cli.terminal import Unavailable
@@ -33,6 +35,7 @@ def connect(settings: StoreSettings) -> Database:
     while True:
         try:
             db.claim_format()
+            _warn_of_eviction(db)
             return db
         except UnknownFormat as error:
             raise Unavailable(str(error)) from None
@@ -42,3 +45,12 @@ def connect(settings: StoreSettings) -> Database:
             if isinstance(error, exceptions.AuthenticationError) or time.monotonic() > give_up_at:
                 raise Unavailable(f"Redis cannot be used: {error}") from None
         time.sleep(0.05)
+
+
+def _warn_of_eviction(db: Database) -> None:
+    with suppress(exceptions.ResponseError):  # An ACL may forbid the question.
+        memory = db.redis.info("memory")
+        if memory.get("maxmemory") and memory.get("maxmemory_policy") != "noeviction":
+            structlog.get_logger().warning(
+                "redis may drop data", remedy="Set its maxmemory-policy to noeviction."
+            )

@@ -3,18 +3,26 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
+import structlog
+from redis import Redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
 from cli.service.children import Child, stop
 from cli.terminal import Unavailable
+from sandbox.limits import MB
+from store.database import RedisError
 
 SOCKET = "redis.sock"
 LOG = "redis.log"
 LONGEST_SOCKET_PATH = 100
 STOP_SECONDS = 30
+RESERVE_BYTES = 64 * MB
+"""Of the disk, for the turns in flight when it fills."""
 _OPTIONS = {
     "port": "0",
     "unixsocket": SOCKET,
@@ -25,12 +33,39 @@ _OPTIONS = {
     "logfile": LOG,
     "loglevel": "warning",
 }
+_RELEASED = {"maxmemory": "0", "min-replicas-to-write": "0"}
+_NO_NEW_WORK = _RELEASED | {"maxmemory": "1"}
+_READ_ONLY = _NO_NEW_WORK | {"min-replicas-to-write": "1"}
+log = structlog.get_logger()
 
 
-@dataclass(frozen=True)
 class PrivateRedis:
-    url: str
-    process: Child
+    """Redis exits when a synced write finds no room, so it is told to stop before that."""
+
+    def __init__(self, program: str, folder: Path, lock: int) -> None:
+        self.url = socket_url(folder, lock)
+        self.process = Child("redis", [], descriptors=[lock], folder=folder)
+        self._program = program
+        self._folder = folder
+        self._brakes = _RELEASED
+        self._client = Redis.from_url(self.url, socket_timeout=1, retry=Retry(NoBackoff(), 0))
+
+    @property
+    def disk_is_full(self) -> bool:
+        return _brakes_for(self._folder) != _RELEASED
+
+    def mind_the_disk(self) -> None:
+        brakes = _brakes_for(self._folder)
+        words = (it for name, value in (_OPTIONS | brakes).items() for it in (f"--{name}", value))
+        self.process.command = [self._program, *words]  # For its next start.
+        if brakes == self._brakes:
+            return
+        with suppress(RedisError):
+            for name, value in brakes.items():
+                self._client.config_set(name, value)
+            self._brakes = brakes
+            event = "disk has room" if brakes == _RELEASED else "disk full"
+            log.warning(event, folder=str(self._folder))
 
 
 @contextmanager
@@ -41,13 +76,21 @@ def private_redis(folder: Path, lock: int) -> Iterator[PrivateRedis]:
         raise Unavailable(
             "Redis is not installed. Run `sudo apt-get install redis-server`, or give --redis-url."
         )
-    options = [word for name, value in _OPTIONS.items() for word in (f"--{name}", value)]
-    process = Child("redis", [program, *options], descriptors=[lock], folder=folder)
-    process.start()
+    private = PrivateRedis(program, folder, lock)
+    private.mind_the_disk()
+    private.process.start()
     try:
-        yield PrivateRedis(socket_url(folder, lock), process)
+        yield private
     finally:
-        stop([process], STOP_SECONDS)
+        stop([private.process], STOP_SECONDS)
+
+
+def _brakes_for(folder: Path) -> dict[str, str]:
+    disk = shutil.disk_usage(folder)
+    reserve = min(RESERVE_BYTES, disk.total // 10)
+    if disk.free < reserve // 8:
+        return _READ_ONLY
+    return _NO_NEW_WORK if disk.free < reserve else _RELEASED
 
 
 def socket_url(folder: Path, descriptor: int) -> str:

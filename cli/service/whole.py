@@ -16,7 +16,7 @@ from cli.service.connecting import connect, settings_for
 from cli.service.folder import DataFolder
 from cli.service.listening import listen, url_of
 from cli.service.logs import log_as_json
-from cli.service.private_redis import LOG, private_redis
+from cli.service.private_redis import LOG, PrivateRedis, private_redis
 from cli.service.welcome import AdminKey, load_samples, welcome
 from cli.terminal import Unavailable
 from store.database import Database
@@ -43,11 +43,11 @@ def run_service(
     with suppress(_Stop), ExitStack() as stack:
         lock = stack.enter_context(folder.locked())
         listener = stack.enter_context(listen(host, port))
-        children = []
+        children, private = [], None
         if not redis_url:
             private = stack.enter_context(private_redis(folder.path, lock))
             redis_url, children = private.url, [private.process]
-        db = _connect(redis_url, children, folder)
+        db = _connect(redis_url, private, folder)
         if samples:
             load_samples(db)
 
@@ -74,6 +74,8 @@ def run_service(
         welcome(db, settings, url_of(listener), key)
         while True:
             time.sleep(TICK_SECONDS)
+            if private:
+                private.mind_the_disk()
             for child in children:
                 child.revive()
 
@@ -91,11 +93,13 @@ def _stop_on_signals() -> None:
             signal.signal(number, begin_stopping)
 
 
-def _connect(redis_url: str, private: Sequence[Child], folder: DataFolder) -> Database:
+def _connect(redis_url: str, private: PrivateRedis | None, folder: DataFolder) -> Database:
     try:
         return connect(settings_for(ApiSettings, redis_url))
     except Unavailable:
-        if all(child.alive for child in private):
+        if private and private.disk_is_full:
+            raise Unavailable(f"The disk that holds {folder.path} is full.") from None
+        if private is None or private.process.alive:
             raise
         raise Unavailable(f"Redis did not start. {folder.path / LOG} says why.") from None
 
@@ -110,7 +114,9 @@ def _await_health(url: str, children: Sequence[Child]) -> None:
     with httpx.Client(timeout=1, trust_env=False) as client:
         while True:
             with suppress(httpx.TransportError):
-                if client.get(f"{url}/healthz").is_success:
+                health = client.get(f"{url}/healthz")
+                # A full Redis is mended through the API, so that must not keep us from starting.
+                if health.is_success or "storage_full" in health.text:
                     return
             for child in children:
                 if not child.alive:
