@@ -12,9 +12,21 @@ from game.moves import Move, Order, derive_seed
 from game.refusals import Conflict, Refusal, require_within
 from game.steps import admit_move
 from game.turn import Setting
-from store import adventures, credentials, events, mods, names, queue, scenarios, steps, turns
+from store import (
+    adventures,
+    credentials,
+    events,
+    mods,
+    names,
+    queue,
+    receipts,
+    scenarios,
+    steps,
+    turns,
+)
 from store.adventures import AdventureHead
 from store.database import Database
+from store.receipts import Receipt
 from store.scenarios import ScenarioHead
 from store.turns import Narration, Turn
 
@@ -39,8 +51,7 @@ def submit(
     def write(pipe: Pipeline) -> Turn:
         head = adventures.get(db, adventure_id)
         if idempotency_key and (first := turns.find(db, turn_id)):
-            if first.request_digest != _digest(move, narration):
-                raise Conflict("idempotency_key_reused", "This key was used for another request.")
+            _require_same(first.request_digest, _digest(move, narration))
             return first
         scenario = scenarios.get(db, head.scenario_id)
         if refusal := _obstacle(db, head, scenario):
@@ -57,7 +68,13 @@ class Heard:
     unanswered: Unanswered | None
 
 
-def hear(db: Database, adventure_id: str, event: Event, narration: Narration) -> Heard:
+def hear(
+    db: Database,
+    adventure_id: str,
+    event: Event,
+    narration: Narration,
+    idempotency_key: str | None = None,
+) -> Heard:
     """The event's line is stored whether or not a turn can start."""
     name = names.adventure(adventure_id)
 
@@ -82,7 +99,20 @@ def hear(db: Database, adventure_id: str, event: Event, narration: Narration) ->
         turn = _begin(db, pipe, names.new_id(), head, scenario, received.mods, move, narration)
         return Heard(turn, None)
 
-    return db.transact(write, name.main, name.mods)
+    def write_once(pipe: Pipeline) -> Heard:
+        if not idempotency_key:
+            return write(pipe)
+        digest = _digest(event, narration)
+        if first := receipts.find(db, adventure_id, idempotency_key):
+            _require_same(first.request_digest, digest)
+            return Heard(turns.find(db, first.turn_id or ""), first.unanswered)
+        heard = write(pipe)
+        turn_id = heard.turn.id if heard.turn else None
+        receipt = Receipt(request_digest=digest, turn_id=turn_id, unanswered=heard.unanswered)
+        receipts.keep(db, pipe, adventure_id, idempotency_key, receipt)
+        return heard
+
+    return db.transact(write_once, name.main, name.mods, name.receipts)
 
 
 def amend_mods(db: Database, adventure_id: str, amend: Callable[[Mods], Mods]) -> Mods:
@@ -155,5 +185,10 @@ def _begin(
     return turn
 
 
-def _digest(move: Move, narration: Narration) -> str:
-    return credentials.digest(move.to_json() + narration.to_json())
+def _digest(asked: Move | Event, narration: Narration) -> str:
+    return credentials.digest(asked.to_json() + narration.to_json())
+
+
+def _require_same(first_digest: str, digest: str) -> None:
+    if digest != first_digest:
+        raise Conflict("idempotency_key_reused", "This key was used for another request.")

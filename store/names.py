@@ -76,6 +76,7 @@ class AdventureNames:
     """The steps that can be undone."""
     undone: str
     mods: str
+    receipts: str
     events: str
     turns: str
 
@@ -85,5 +86,5 @@ class AdventureNames:
 
 def adventure(adventure_id: str) -> AdventureNames:
     main = f"{PREFIX}adventure:{adventure_id}"
-    parts = ("entries", "story", "done", "undone", "mods", "events", "turns")
+    parts = ("entries", "story", "done", "undone", "mods", "receipts", "events", "turns")
     return AdventureNames(main, **{part: f"{main}:{part}" for part in parts})

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import Path, Response
+from fastapi import Header, Path, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BeforeValidator, Field
 from pydantic_core import PydanticCustomError
@@ -55,7 +55,12 @@ class ActorRequest(Value):
     responses={202: {"model": ModAnswer, "description": "The turn so far"}},
 )
 async def send_mod_event(
-    adventure_id: str, sent: ModEvent, waiter: Waiting, db: Db, caller: KeyHolder
+    adventure_id: str,
+    sent: ModEvent,
+    waiter: Waiting,
+    db: Db,
+    caller: KeyHolder,
+    idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> Response:
     """Tell the story what happened, set a context, offer an action, or ask for an answer.
 
@@ -65,7 +70,7 @@ async def send_mod_event(
     def hear() -> intake.Heard:
         caller.adventure(db, adventure_id)
         event = parse_event(sent.event, sent.args, db.settings)
-        return intake.hear(db, adventure_id, event, sent.narration)
+        return intake.hear(db, adventure_id, event, sent.narration, idempotency_key)
 
     with waiter.watching(adventure_id) as inbox:
         heard = await run_in_threadpool(hear)

@@ -82,7 +82,7 @@ def test_a_request_need_not_be_waited_for(adventure):
     assert "Marta says" in adventure.ended(turn)["output"]
 
 
-def test_a_request_that_cannot_be_answered_is_kept_and_says_why(editor, admin):
+def test_a_request_that_cannot_be_answered_is_kept_and_says_why(editor):
     adventure = editor.adventure(editor.scenario(response_cooldown=600))
 
     def ask(line):
@@ -167,6 +167,26 @@ def test_a_retry_keeps_the_speaker_and_leaves_newer_lines_waiting(adventure):
 
     assert (again["speaker"], again["context"]) == ("Marta", first["context"])
     assert registered(adventure)["lines"] == ["\nLater.\n"]
+
+
+def test_an_event_sent_again_with_its_idempotency_key_is_heard_once(adventure):
+    def send(key, event, *args, status=200):
+        body, headers = {"event": event, "args": args}, {"Idempotency-Key": key}
+        return adventure.client.post(f"{adventure.path}/mod-events", body, status, headers=headers)
+
+    def sent_often(*sent):
+        with ThreadPoolExecutor(4) as pool:
+            first, *others = pool.map(lambda _: send(*sent), range(4))
+        assert others == [first] * 3
+        return first
+
+    sent_often("rain", "MinAI_RegisterEvent", "Rain.", "info")
+    assert sent_often("cup", REQUEST, "A cup falls.", "info", "Marta")["turn"]["output"]
+    reused = send("rain", "MinAI_RegisterEvent", "Snow.", "info", status=409)
+
+    assert reused["code"] == "idempotency_key_reused"
+    lines = [it["text"] for it in adventure.read()["history"] if it["type"] == "event"]
+    assert lines == ["\nRain.\n", "\nA cup falls.\n"]
 
 
 def test_a_result_is_seen_in_the_next_turn(adventure):
