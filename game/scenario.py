@@ -18,7 +18,7 @@ MAIN_SET = "main"
 DEFAULT_CONTEXT_CHANGE = 0.75
 
 
-@with_config(ConfigDict(extra="allow", json_schema_serialization_defaults_required=False))
+@with_config(ConfigDict(extra="allow", json_schema_extra={"required": ["keys", "entry"]}))
 class EntryFields(TypedDict):
     """A world entry. Fields that Talehost does not know are kept."""
 
