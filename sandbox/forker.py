@@ -36,7 +36,7 @@ class Forker:
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                env={"PYTHONHASHSEED": "0"},  # Or a script's sets would not replay in order.
+                env=_environment(),
                 cwd="/",
                 start_new_session=True,  # Ctrl-C is for the worker, which may want to drain.
             )
@@ -86,6 +86,14 @@ class Forker:
     def _kill(self, number: int) -> None:
         with suppress(OSError):  # A server that has ended took its jails along.
             self._socket.sendall(ORDER.pack(Order.KILL, number))
+
+
+def _environment() -> dict[str, str]:
+    """What Python needs to start. The server clears it once it runs."""
+    variables = {"PYTHONHASHSEED": "0"}  # Or a script's sets would not replay in order.
+    if libraries := os.environ.get("LD_LIBRARY_PATH"):  # Some builds find libpython by it.
+        variables["LD_LIBRARY_PATH"] = libraries
+    return variables
 
 
 def _greeted(jail: Jail) -> Jail:

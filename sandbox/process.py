@@ -19,6 +19,8 @@ from sandbox.wire import LENGTH, Ledger, Message, frame, unframe
 START_SECONDS = 60
 WATCH_SECONDS = 0.02
 SPARE_THREADS = 16
+SET_UP_BYTES = 40 * MB
+"""Room to map the spare isolates that a jail makes just before and after a call."""
 WEIGH_EVERY_CPU_SECONDS = 0.005
 """A process must work to grow, so a jail that has barely run need not be weighed again."""
 OUT_OF_MEMORY = re.compile(r"out of memory|OOM|MemoryError|bad_alloc|invalid (size|array|table)")
@@ -94,7 +96,7 @@ class Jail:
         if cpu_seconds > self._weighed_at + WEIGH_EVERY_CPU_SECONDS:
             self._weighed_at = cpu_seconds
             self._weight = usage.private_bytes(self.pid)
-            usage.allow_growth(self.pid, self._limits.call_bytes)
+            usage.allow_growth(self.pid, self._limits.call_bytes + SET_UP_BYTES)
 
     def _transfer(self, request: bytes, overrun: Callable[[], Failed | None]) -> bytes | Failed:
         unsent: memoryview | None = memoryview(request)

@@ -17,10 +17,12 @@ def descendants(pid=None):
 
 
 def is_running(pid):
+    """A process shows as a zombie as soon as its first thread has ended."""
     try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] not in "ZX"
+        status = Path(f"/proc/{pid}/status").read_text()
     except OSError:
         return False
+    return not ("State:\tZ" in status and "Threads:\t1\n" in status)
 
 
 def eventually(condition):

@@ -57,8 +57,12 @@ TOO_LARGE = {
 
 
 def hooks_within(**limits):
+    others = descendants()
     with Sandbox(SandboxSettings(**limits)) as sandbox:
-        yield Hooks(sandbox)
+        js = Hooks(sandbox)
+        js.run("text")
+        (js.fork_server,) = (pid for pid in descendants() - others if descendants(pid))
+        yield js
 
 
 @pytest.fixture(scope="module")
@@ -80,13 +84,15 @@ def cramped():
 
 
 def fails_alone(js, source):
-    js.run("'before'")
-    before = descendants()
+    def jails_after(text):
+        assert js.run("text", text=text).text == text
+        eventually(lambda: len(descendants(js.fork_server)) == 2)  # The second is a spare.
+        return descendants(js.fork_server)
+
+    before = jails_after("before")
     failure = js.fail(source)
-    assert js.run("'after'").text == "after"
-    eventually(lambda: len(descendants()) <= len(before))
-    if failure.code != "script_error":
-        eventually(lambda: before - descendants())
+    is_replaced = jails_after("after") != before
+    assert is_replaced == (failure.code != "script_error")
     return failure
 
 
@@ -105,9 +111,9 @@ def test_a_greedy_script_runs_out_of_memory(cramped, name):
 
 
 @pytest.mark.parametrize("name", REFUSED)
-def test_what_javascript_itself_refuses_is_a_script_error(js, name):
+def test_what_javascript_itself_refuses_is_a_script_error(cramped, name):
     source, words = REFUSED[name]
-    failure = fails_alone(js, source)
+    failure = fails_alone(cramped, source)
     assert failure.code == "script_error"
     assert words in failure.message
 
