@@ -1,5 +1,6 @@
 """Translates a program at upload, and runs one hook of it. A jail is never used twice."""
 
+import functools
 import json
 from dataclasses import replace
 
@@ -13,15 +14,22 @@ from sandbox.jail.js2py.scopes import GLOBAL, ScriptScope
 from sandbox.jail.js2py.translation import translate_scripts
 from sandbox.limits import Limits
 
-_install_api = realm.build()
+
+@functools.cache
+def _script_api(max_log_bytes: int, max_mod_calls: int) -> Value:
+    api = realm.build()(GLOBAL, {"maxLogBytes": max_log_bytes, "maxModCalls": max_mod_calls})
+    api.callprop("begin", {"history": []})
+    return api
 
 
 class Js2PyEngine:
+    @staticmethod
+    def preload(limits: Limits) -> None:
+        Js2PyEngine(limits)
+
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        bounds = {"maxLogBytes": limits.max_log_bytes, "maxModCalls": limits.max_mod_calls}
-        self._api = _install_api(GLOBAL, bounds)
-        self._api.callprop("begin", {"history": []})
+        self._api = _script_api(limits.max_log_bytes, limits.max_mod_calls)
 
     def check(self, program: Program) -> Checked | Failed:
         scripts = _translate(program, SCRIPTS)

@@ -24,7 +24,7 @@ def compile_script(script: Script, source: str, defined: set[str]) -> CodeType:
         place = Place(script, error.lineno or 1, max(error.offset or 1, 1))
         raise Refused(f"{type(error).__name__}: {error.msg}", place) from None
     except (ValueError, RecursionError, MemoryError) as error:
-        cause = str(error) or "it is too large or too deeply nested"
+        cause = error if isinstance(error, ValueError) else "it is too large or too deeply nested"
         raise Refused(f"The script cannot be compiled: {cause}", Place(script, 1, 1)) from None
 
 
