@@ -9,18 +9,29 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Self
 
 from redis import Redis, RedisError
+from redis.backoff import NoBackoff
+from redis.retry import Retry
 
 from benchmarks.rig.client import Client, Unanswered, until
+from benchmarks.rig.processes import descendants_of
 from cli.service.children import Child, stop
 
 ADMIN_KEY = "the-rig-admin-key"
+_ONCE = Retry(NoBackoff(), 0)
 
 
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return int(listener.getsockname()[1])
+
+
+def _answers(redis: Redis) -> bool:
+    with redis, suppress(RedisError):
+        return bool(redis.ping())
+    return False
 
 
 class Cluster:
@@ -55,6 +66,7 @@ class Cluster:
         }
         words = [word for name, value in options.items() for word in (f"--{name}", value)]
         self.start(self.stores, "redis", [program, *words, *arguments])
+        until(lambda: _answers(Redis("127.0.0.1", port, password=self.password, retry=_ONCE)))
         self.settings.setdefault("redis_url", f"redis://:{self.password}@127.0.0.1:{port}")
         return port
 
@@ -79,11 +91,30 @@ class Cluster:
     def redis(self) -> Redis:
         return Redis.from_url(str(self.settings["redis_url"]), protocol=2)
 
+    def revive(self) -> None:
+        for child in (*self.stores, *self.apis, *self.workers):
+            if not child.alive:
+                child.start()
+
+    def jails(self) -> list[int]:
+        """Of every worker, with their fork servers."""
+        return [pid for it in self.workers if it.alive for pid in descendants_of(it.pid)]
+
+    def worker_on(self, turn_id: str) -> Child:
+        """Waits until one has the turn's job."""
+
+        def look() -> list[int]:
+            workers = self.admin.get("/v1/admin/status")["workers"]
+            return [it["pid"] for it in workers if it["turn_id"] == turn_id]
+
+        pid = until(look)[0]
+        return next(it for it in self.workers if it.pid == pid)
+
     def await_ready(self) -> None:
         """Until every living API process answers, and sees every living worker."""
 
         def is_ready(admin: Client) -> bool:
-            with suppress(Unanswered, RedisError):
+            with suppress(Unanswered):
                 seen = {it["pid"] for it in admin.get("/v1/admin/status")["workers"]}
                 return seen == {it.pid for it in self.workers if it.alive}
             return False
@@ -95,7 +126,10 @@ class Cluster:
         assert child.folder
         return (child.folder / "log").read_text()
 
-    def close(self) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
         stop([*self.apis, *self.workers, *self.stores], 0)
         self._stack.close()
 
@@ -110,15 +144,14 @@ class Cluster:
 def running(
     *, apis: int = 1, workers: int = 2, redis_options: tuple[str, ...] = (), **settings: object
 ) -> Iterator[Cluster]:
-    with tempfile.TemporaryDirectory(prefix="talehost-rig-") as folder:
-        cluster = Cluster(Path(folder), **settings)
-        try:
-            cluster.add_redis(*redis_options)
-            for _ in range(apis):
-                cluster.add_api()
-            for _ in range(workers):
-                cluster.add_worker()
-            cluster.await_ready()
-            yield cluster
-        finally:
-            cluster.close()
+    with (
+        tempfile.TemporaryDirectory(prefix="talehost-rig-") as folder,
+        Cluster(Path(folder), **settings) as cluster,
+    ):
+        cluster.add_redis(*redis_options)
+        for _ in range(apis):
+            cluster.add_api()
+        for _ in range(workers):
+            cluster.add_worker()
+        cluster.await_ready()
+        yield cluster

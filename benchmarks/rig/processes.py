@@ -1,6 +1,9 @@
-"""What the kernel says of the processes that the rig started."""
+"""Finding, weighing and freezing the processes that the rig started."""
 
-from contextlib import suppress
+import os
+import signal
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sandbox import usage
@@ -34,3 +37,19 @@ def tree_cpu_seconds(pid: int) -> float:
         with suppress(OSError):
             total += usage.cpu_seconds(each)
     return total
+
+
+@contextmanager
+def frozen(pids: Iterable[int]) -> Iterator[None]:
+    stopped = list(pids)
+    _signal(stopped, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        _signal(stopped, signal.SIGCONT)
+
+
+def _signal(pids: Iterable[int], number: int) -> None:
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)

@@ -13,7 +13,6 @@ from dataclasses import dataclass, field
 
 from benchmarks.rig.client import Client
 from benchmarks.rig.cluster import Cluster
-from benchmarks.rig.processes import descendants_of
 from benchmarks.soak.audit import audit
 from benchmarks.soak.player import ACTIONS, SCRIPTS, Player
 
@@ -51,10 +50,10 @@ class Soak:
                 if self.played >= due:
                     due += turns_per_kill * chance.uniform(0.5, 1.5)
                     self._kill(next(victims), chance)
-                self._revive()
+                self.cluster.revive()
             for it in playing:
                 it.result()
-        self._revive()
+        self.cluster.revive()
         self.cluster.await_ready()
 
     @property
@@ -77,18 +76,11 @@ class Soak:
 
     def _kill(self, victim: str, chance: random.Random) -> None:
         cluster = self.cluster
-        kinds = {"api": cluster.apis, "redis": cluster.stores}
-        pids = [it.pid for it in kinds.get(victim, cluster.workers) if it.alive]
-        if victim == "jail":  # Or a fork server, which takes its jails along.
-            pids = [jail for worker in pids for jail in descendants_of(worker)]
+        kinds = {"worker": cluster.workers, "api": cluster.apis, "redis": cluster.stores}
+        pids = cluster.jails() if victim == "jail" else [it.pid for it in kinds[victim] if it.alive]
         with suppress(ProcessLookupError, IndexError):
             os.kill(chance.choice(pids), signal.SIGKILL)
             self.kills[victim] += 1
-
-    def _revive(self) -> None:
-        for child in (*self.cluster.stores, *self.cluster.apis, *self.cluster.workers):
-            if not child.alive:
-                child.start()
 
 
 def _shuffled(chance: random.Random) -> Iterator[str]:

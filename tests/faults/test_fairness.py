@@ -1,0 +1,114 @@
+"""Who gets the next worker or model call. These drive the store alone, so the order is exact."""
+
+from itertools import count
+
+import pytest
+
+from store import dispatch, names, narrations, queue
+from store.narrations import Call
+from store.paging import rank
+from store.queue import QUEUE_KEY, Ticket, TurnJob
+
+
+class Crew:
+    """Workers that do what a test says."""
+
+    def __init__(self, db, *workers):
+        self.db, self.numbers, self.jobs = db, count(), {}
+        for name in workers:
+            record = dispatch.WorkerRecord(name=name, host="", pid=0, started_at=0)
+            dispatch.renew_lease(db, db.redis, record)
+
+    def queue(self, scenario, author="author", player="player", home="", times=1, age=0):
+        for _ in range(times):
+            at, turn = rank(self.db.now() - age), f"{next(self.numbers):024x}"
+            job = str(Ticket(scenario, author, player, home, at, turn))
+            self.db.redis.hset(TurnJob.key_for(job), "data", "")
+            self.db.redis.rpush(QUEUE_KEY, job)
+
+    def next(self, worker, last_was_slow=False):
+        """Ends its job, and returns the scenario of the one that it gets."""
+        if done := self.jobs.pop(worker, None):
+            queue.withdraw(self.db.redis, done)
+        chosen = dispatch.choose(self.db, worker, last_was_slow=last_was_slow)
+        if isinstance(chosen, float):
+            return None
+        self.jobs[worker] = chosen.job_id
+        return Ticket.read(chosen.job_id).scenario_id
+
+    def has_run(self, scenario, author="author", slow=False):
+        self.queue(scenario, author)
+        assert self.next("one") == scenario
+        assert self.next("one", slow) is None
+
+
+@pytest.fixture
+def crew(db):
+    return Crew(db, "one", "two")
+
+
+def test_scenarios_take_turns(crew):
+    crew.queue("busy", times=5)
+    crew.queue("quiet", times=2)
+    assert [crew.next("one") for _ in range(5)] == ["busy", "quiet", "busy", "quiet", "busy"]
+
+
+@pytest.mark.parametrize("who", ["player", "author"])
+def test_many_scenarios_earn_no_more_turns_than_one(crew, who):
+    for number in range(5):
+        crew.queue(f"flood{number}", **{who: "flooder"})
+    crew.queue("good", times=2)
+    assert [crew.next("one") for _ in range(4)] == ["flood0", "good", "flood1", "good"]
+
+
+def test_a_key_does_not_wait_behind_a_flood_of_the_same_scenario(crew):
+    crew.queue("shared", player="flooder", times=50)
+    crew.queue("shared", player="good")
+    crew.next("one")
+    crew.next("one")
+    assert Ticket.read(crew.jobs["one"]).player == "good"
+
+
+def test_a_slow_author_leaves_a_worker_free_even_with_new_scenarios(crew):
+    crew.has_run("burner", "arsonist", slow=True)
+    crew.queue("burner", "arsonist", times=3)
+    crew.queue("fresh", "arsonist")
+    assert crew.next("one")
+    assert crew.next("two") is None
+    crew.queue("good")
+    assert crew.next("two") == "good"
+
+
+def test_one_slow_scenario_does_not_hold_up_its_authors_quick_ones(crew):
+    crew.has_run("quick")
+    crew.has_run("burner", slow=True)
+    crew.queue("burner", times=2)
+    assert (crew.next("one"), crew.next("two")) == ("burner", None)
+    crew.queue("quick")
+    assert crew.next("two") == "quick"
+
+
+def test_scenarios_that_turn_slow_one_after_another_lose_their_good_name(crew):
+    for name in "abcd":
+        crew.has_run(name)
+    crew.has_run("a", slow=True)
+    crew.has_run("b", slow=True)
+    crew.queue("c")
+    crew.queue("d")
+    assert (crew.next("one"), crew.next("two")) == ("c", None)
+
+
+def test_a_job_waits_a_moment_for_the_worker_that_has_it_warm(crew):
+    crew.queue("warm", home="one", age=-600)  # So that the moment cannot pass.
+    assert (crew.next("two"), crew.next("one")) == (None, "warm")
+    crew.queue("late", home="one", age=600)
+    assert crew.next("two") == "late"
+
+
+def test_model_calls_go_first_to_the_key_with_the_fewest(db):
+    flood = [Call("flooder", str(number)) for number in range(10)]
+    good = [Call("good", str(number)) for number in range(3)]
+    db.redis.zadd(names.NARRATIONS, {str(it): age for age, it in enumerate(flood + good)})
+    assert narrations.claim(db, 3) == [flood[0], good[0], flood[1]]
+    assert narrations.claim(db, 1) == [good[1]]
+    assert set(narrations.claim(db, 100)) == {*flood[2:], good[2]}

@@ -1,0 +1,58 @@
+import shutil
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+import pytest
+
+from benchmarks.rig.cluster import Cluster, free_port
+from tests.faults.counting import SCRIPTS, turns_applied
+from tests.harness.client import Client, eventually
+from tests.harness.processes import ADMIN_KEY, TALEHOST, environment
+
+ROOT = Path(__file__).parents[2]
+
+
+def on_a_small_disk(folder, *command):
+    """The disk is a tmpfs that only this command sees."""
+    script = 'mount -t tmpfs -o size=16m disk "$0" && exec "$@"'
+    return ["unshare", "--map-root-user", "--mount", "sh", "-c", script, str(folder), *command]
+
+
+def test_a_full_disk_is_named_and_the_service_goes_on_when_there_is_room(tmp_path):
+    disk, port = tmp_path / "disk", free_port()
+    disk.mkdir()
+    if not shutil.which("unshare") or subprocess.run(on_a_small_disk(disk, "true")).returncode:
+        pytest.skip("this machine lets us mount no disk of our own")
+    admin = Client(f"http://127.0.0.1:{port}", ADMIN_KEY)
+    env = environment(admin_key=ADMIN_KEY, data_dir=disk, port=port, workers=1)
+
+    def health():
+        with suppress(httpx.TransportError):
+            return admin.send("GET", "/healthz").json().get("code", "ok")
+
+    with Cluster(tmp_path) as cluster:
+        command = on_a_small_disk(disk, *TALEHOST, "serve", "--no-samples")
+        serve = cluster.start(cluster.apis, "serve", command, env | {"PYTHONPATH": str(ROOT)})
+        eventually(lambda: health() == "ok")
+        adventure = admin.started(SCRIPTS)
+        turn = adventure.play("do", "knock", narrator="client")
+        filler = Path(f"/proc/{serve.pid}/root{disk}/filler")
+
+        filler.write_bytes(bytes(15_500_000))
+        eventually(lambda: health() == "storage_full")
+        assert adventure.answer(turn, "It opens.")["status"] == "completed"
+        assert adventure.play("do", "enter", status=503)["code"] == "storage_full"
+
+        with pytest.raises(OSError, match="No space"), filler.open("ab") as file:
+            file.write(bytes(2_000_000))
+        eventually(lambda: cluster.log_of(serve).count('"disk full"') >= 2)
+        eventually(lambda: health() == "storage_full")
+        assert admin.delete(adventure.path, 503)["code"] == "storage_full"
+        assert turns_applied(adventure) == 1
+
+        filler.unlink()
+        eventually(lambda: health() == "ok")
+        assert adventure.play("do", "enter")["status"] == "completed"
+        assert turns_applied(adventure) == 2

@@ -1,0 +1,104 @@
+from contextlib import contextmanager
+
+import pytest
+
+from store.database import RedisError, is_full
+from tests.faults.counting import SCRIPTS, turns_applied
+
+
+@contextmanager
+def full(redis):
+    redis.config_set("maxmemory", 1)
+    try:
+        yield
+    finally:
+        redis.config_set("maxmemory", 0)
+
+
+def test_a_full_redis_refuses_new_work_and_changes_nothing(cluster, admin):
+    adventure = admin.started(SCRIPTS, world_entries=[{"keys": "door", "entry": "It is red."}])
+    before = adventure.read()
+    with full(cluster.redis()):
+        for method, path, body in (
+            ("GET", "/healthz", None),
+            ("POST", f"{adventure.path}/turns", {"type": "continue"}),
+            ("POST", f"{adventure.path}/undo", None),
+            ("PATCH", adventure.path, {"memory": "Much."}),
+            ("POST", "/v1/adventures", {"scenario_id": adventure.scenario_id}),
+            ("POST", "/v1/scenarios", {"name": "More"}),
+            ("POST", "/v1/keys", {"role": "editor", "name": "More"}),
+        ):
+            assert admin.expect(503, method, path, body)["code"] == "storage_full"
+    assert adventure.read() == before
+    assert adventure.play("do", "go on")["status"] == "completed"
+
+
+def test_a_full_redis_can_be_read_and_sees_acknowledged_turns_through(cluster, admins):
+    admin, other = admins
+    entries = [{"keys": "door", "entry": "It is red."}]
+    adventure = admin.started(SCRIPTS, world_entries=entries).through(other)
+    admin.post("/v1/admin/queue/pause")
+    turn = adventure.begin("do", "open the door")
+    with full(cluster.redis()):
+        admin.post("/v1/admin/queue/resume")
+        assert adventure.ended(turn)["status"] == "completed"
+        assert turns_applied(adventure) == 1
+        for path in ("/metrics", "/v1/admin/status", f"{adventure.path}/export"):
+            assert other.send("GET", path).status_code == 200
+
+
+def test_deleting_mends_a_full_redis_even_after_a_restart_of_a_worker(cluster, admin):
+    redis = cluster.redis()
+    entries = [{"keys": f"k{n}", "entry": "x" * 3000} for n in range(1000)]
+    kept, hoard = admin.started(SCRIPTS), admin.scenario(world_entries=entries)
+    hoarders = [admin.adventure(hoard) for _ in range(3)]
+    hoarders[0].play("start", narrator="client")
+    editor = admin.post("/v1/keys", {"role": "editor", "name": "Hoarder"}, 201)
+    try:
+        redis.config_set("maxmemory", redis.info("memory")["used_memory"] - 5_000_000)
+        kept.play("do", "wait", status=503)
+        cluster.workers[0].end_by(0)
+        cluster.revive()
+        cluster.await_ready()
+
+        admin.delete(f"/v1/keys/{editor['id']}")
+        admin.delete(f"/v1/scenarios/{hoard}")
+        assert [it for it in hoarders if redis.keys(f"*{it.id}*")] == []
+        assert kept.play("do", "go on")["status"] == "completed"
+    finally:
+        redis.config_set("maxmemory", 0)
+
+
+def test_a_transaction_on_a_full_redis_runs_again_if_a_watched_key_changed(db):
+    db.redis.set("count", 1)
+    db.redis.set("rival", 10)
+
+    def increment(pipe):
+        count = int(db.redis.get("count"))
+        if db.redis.exists("rival"):
+            attempts.append(count)
+            if len(attempts) == 2:  # The first is the one that Redis refuses.
+                db.redis.rename("rival", "count")
+        pipe.set("count", count + 1)
+
+    attempts = []
+    with full(db.redis):
+        db.transact(increment, "count", even_if_full=True)
+    assert db.redis.get("count") == b"11"
+
+
+def test_a_transaction_on_a_full_redis_may_be_long(db):
+    items = [b"\xff%d" % n for n in range(20_001)]
+
+    def write(pipe):
+        pipe.rpush("list", *items)
+        pipe.hset("hash", mapping={it: it for it in items})
+
+    with full(db.redis):
+        with pytest.raises(RedisError) as refusal:
+            db.transact(write)
+        assert is_full(refusal.value)
+        assert db.redis.keys() == []
+        db.transact(write, even_if_full=True)
+    assert db.redis.lrange("list", 0, -1) == items
+    assert db.redis.hgetall("hash") == {it: it for it in items}

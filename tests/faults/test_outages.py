@@ -1,0 +1,36 @@
+from benchmarks.rig.processes import frozen
+from tests.faults.counting import SCRIPTS, turns_applied
+from tests.harness.client import eventually
+
+
+def expect_outage(admin, adventure):
+    for answer in (
+        admin.send("GET", "/healthz"),
+        admin.send("POST", f"{adventure.path}/turns", {"type": "continue"}),
+    ):
+        assert (answer.status_code, answer.json()["code"]) == (503, "storage_unavailable")
+        assert answer.headers["Retry-After"]
+
+
+def test_redis_being_down_is_a_503_and_a_turn_in_flight_survives_it(cluster, admin):
+    adventure = admin.started(SCRIPTS)
+    with frozen(cluster.jails()):
+        turn = adventure.begin("do", "wait")
+        cluster.worker_on(turn["id"])
+        cluster.stores[0].end_by(0)
+    expect_outage(admin, adventure)
+
+    cluster.stores[0].start()
+    eventually(lambda: admin.send("GET", "/healthz").is_success)
+    assert adventure.ended(turn)["status"] == "completed"
+    assert turns_applied(adventure) == 1
+    assert all(it.alive for it in (*cluster.apis, *cluster.workers))
+
+
+def test_redis_being_frozen_is_a_503_and_not_a_hang(cluster, admin):
+    adventure = admin.started(SCRIPTS)
+    with frozen([cluster.stores[0].pid]):
+        expect_outage(admin, adventure)
+    cluster.await_ready()
+    assert adventure.play("do", "go on")["status"] == "completed"
+    assert turns_applied(adventure) == 1
