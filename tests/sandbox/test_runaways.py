@@ -61,6 +61,7 @@ def hooks_within(**limits):
     with Sandbox(SandboxSettings(**limits)) as sandbox:
         js = Hooks(sandbox)
         js.run("text")
+        eventually(lambda: len(descendants() - others) == 3)
         (js.fork_server,) = (pid for pid in descendants() - others if descendants(pid))
         yield js
 
@@ -84,15 +85,16 @@ def cramped():
 
 
 def fails_alone(js, source):
-    def jails_after(text):
-        assert js.run("text", text=text).text == text
-        eventually(lambda: len(descendants(js.fork_server)) == 2)  # The second is a spare.
+    def jails():
         return descendants(js.fork_server)
 
-    before = jails_after("before")
+    js.run("text")
+    eventually(lambda: len(jails()) == 2)  # The second is a spare.
+    before = jails()
     failure = js.fail(source)
-    is_replaced = jails_after("after") != before
-    assert is_replaced == (failure.code != "script_error")
+    assert js.run("'after'").text == "after"
+    survivors = 2 if failure.code == "script_error" else 1
+    eventually(lambda: len(jails() & before) == survivors and len(jails()) == 2)
     return failure
 
 
