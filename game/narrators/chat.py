@@ -21,6 +21,7 @@ INSTRUCTIONS = (
     "comes of it. Text in square brackets guides you and is not part of the story."
 )
 TOOLS_HINT = " If the model cannot call tools, set TALEHOST_MODEL_TOOLS=false."
+LENGTH_HINT = " If the context is too long for the model, lower the scenario's max_chars."
 TOOL_OPTIONS = ("tool_choice", "parallel_tool_calls")
 """Servers may refuse these in a request that has no tools."""
 SAID_NOTHING = TurnWarning(
@@ -60,7 +61,7 @@ class ChatModel:
         except openai.APIStatusError as error:
             # The body may tell of the operator's account, so only the log has it.
             log.warning("model refused", status=error.status_code, answer=self._safe(error.message))
-            hint = TOOLS_HINT if "tools" in request and "tool" in error.message.lower() else ""
+            hint = _hint(error.message.lower(), request)
             raise ModelError(f"The model's server answered {error.status_code}.{hint}") from None
         except (openai.APIConnectionError, httpx2.RequestError):
             raise ModelError("The connection to the model's server failed.") from None
@@ -126,6 +127,13 @@ class ChatModel:
         if not answer.finished:
             raise ModelError("The model's answer broke off.")
         return answer
+
+
+def _hint(refusal: str, request: dict[str, Any]) -> str:
+    """Servers share no error codes, so only their words tell of the two usual causes."""
+    if "tools" in request and "tool" in refusal:
+        return TOOLS_HINT
+    return LENGTH_HINT if "context" in refusal else ""
 
 
 def _well_formed(value: Any) -> Any:

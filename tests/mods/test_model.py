@@ -143,6 +143,11 @@ def test_a_model_error_fails_the_turn_and_keeps_the_line(start, endpoint):
     assert adventure.play()["output"] == "Back again."
 
 
+def test_a_context_too_long_for_the_model_points_to_max_chars(start):
+    adventure = start(refusal(400, "7272 tokens exceed the context size of 4096"))
+    assert "max_chars" in ask(adventure)["error"]["message"]
+
+
 def test_the_models_key_is_shown_nowhere_even_if_its_server_quotes_it(start, small_server):
     adventure = start(refusal(401, f"Incorrect API key provided: {MODEL_KEY}."))
     turn = ask(adventure)
