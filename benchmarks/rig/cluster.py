@@ -44,6 +44,7 @@ class Cluster:
         self.stores: list[Child] = []
         self.apis: list[Child] = []
         self.workers: list[Child] = []
+        self.others: list[Child] = []
         self.admins: list[Client] = []
         """One for each API process."""
         self._stack = ExitStack()
@@ -130,7 +131,7 @@ class Cluster:
         return self
 
     def __exit__(self, *_: object) -> None:
-        stop([*self.apis, *self.workers, *self.stores], 0)
+        stop([*self.others, *self.apis, *self.workers, *self.stores], 0)
         self._stack.close()
 
     def _talehost(self, kind: list[Child], command: str, settings: dict[str, object]) -> Child:

@@ -34,7 +34,7 @@ def test_a_full_disk_is_named_and_the_service_goes_on_when_there_is_room(tmp_pat
 
     with Cluster(tmp_path) as cluster:
         command = on_a_small_disk(disk, *TALEHOST, "serve", "--no-samples")
-        serve = cluster.start(cluster.apis, "serve", command, env | {"PYTHONPATH": str(ROOT)})
+        serve = cluster.start(cluster.others, "serve", command, env | {"PYTHONPATH": str(ROOT)})
         eventually(lambda: health() == "ok")
         adventure = admin.started(SCRIPTS)
         turn = adventure.play("do", "knock", narrator="client")

@@ -20,7 +20,7 @@ def test_the_service_follows_a_failover(tmp_path):
         )
         program = cluster.stores[0].command[0]
         command = [program, str(tmp_path / "sentinel.conf"), "--sentinel"]
-        cluster.start(cluster.stores, "sentinel", command)
+        cluster.start(cluster.others, "sentinel", command)
         cluster.settings |= {
             "redis_url": f"redis://:{cluster.password}@tales/0",
             "redis_sentinels": f"127.0.0.1:{port}",

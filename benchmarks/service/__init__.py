@@ -1,0 +1,1 @@
+"""Measures the whole service, over HTTP."""

@@ -1,0 +1,32 @@
+import argparse
+from inspect import getdoc
+
+from benchmarks.service import growth, load, neighbours, recovery, turn
+
+REPORTS = {
+    "turn": turn.against_rq,
+    "crowd": load.crowd,
+    "capacity": load.capacity,
+    "warmth": load.warmth,
+    "memory": load.memory,
+    "length": growth.length,
+    "size": growth.size,
+    "neighbours": neighbours.beside_bad_neighbours,
+    "recovery": recovery.after_kills,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.service",
+        description="Each report starts its own Redis, API and workers on loopback.",
+        epilog="\n".join(f"{name:<12}{getdoc(report)}" for name, report in REPORTS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("reports", nargs="+", choices=[*REPORTS, "all"], metavar="REPORT")
+    chosen = parser.parse_args().reports
+    for name in REPORTS if "all" in chosen else chosen:
+        REPORTS[name]()
+
+
+main()
