@@ -51,7 +51,7 @@ function Shell({ name, roles, View }: Page) {
 function SignIn({ name, roles }: Omit<Page, "View">) {
   const wrongRole =
     me.value && !roles.includes(me.value.role) && `This key has the role ${me.value.role}.`;
-  const expired = me.value && "Your key no longer works. Unsaved changes are still here.";
+  const expired = me.value && "You have been signed out. Unsaved changes are still here.";
   const trouble = signInError.value || wrongRole || expired;
 
   function submit(event: SubmitEvent) {
@@ -70,7 +70,16 @@ function SignIn({ name, roles }: Omit<Page, "View">) {
         </p>
         <Field
           label="Key"
-          control={(links) => <input name="key" type="password" required autofocus {...links} />}
+          control={(links) => (
+            <input
+              name="key"
+              type="password"
+              autocomplete="current-password"
+              required
+              autofocus
+              {...links}
+            />
+          )}
         />
         {trouble && (
           <p class="callout bad" role="alert">

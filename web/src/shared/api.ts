@@ -17,14 +17,25 @@ export class Problem extends Error {
 export const isProblem = (error: unknown, status: number): error is Problem =>
   error instanceof Problem && error.body.status === status;
 
+/** A tab keeps the key that it signed in with, whatever another tab stores. */
 export const key = {
-  get: () => localStorage.getItem(KEY_ITEM),
-  set: (secret: string) => localStorage.setItem(KEY_ITEM, secret),
-  forget: () => localStorage.removeItem(KEY_ITEM),
+  secret: localStorage.getItem(KEY_ITEM),
+  set(secret: string | null) {
+    this.secret = secret;
+    if (secret) localStorage.setItem(KEY_ITEM, secret);
+    else localStorage.removeItem(KEY_ITEM);
+  },
 };
 
 /** The key has expired or was revoked since signing in. */
 export const keyRefused = signal(false);
+
+// Signing out signs every tab out.
+addEventListener("storage", (event) => {
+  if (event.key !== KEY_ITEM || event.newValue) return;
+  key.secret = null;
+  keyRefused.value = true;
+});
 
 /** Relative to the page, so that a proxy may serve Talehost under a path. */
 export const api = createClient<paths>({ baseUrl: new URL(".", location.href).href });
@@ -32,7 +43,7 @@ export const api = createClient<paths>({ baseUrl: new URL(".", location.href).hr
 api.use({
   onRequest({ request }) {
     if (!request.headers.has("Authorization")) {
-      request.headers.set("Authorization", `Bearer ${key.get()}`);
+      request.headers.set("Authorization", `Bearer ${key.secret}`);
     }
   },
   async onResponse({ response }) {

@@ -1,5 +1,3 @@
-import type { ButtonHTMLAttributes } from "preact";
-
 const PATHS = {
   close: "M6 6l12 12M18 6L6 18",
   plus: "M12 5v14M5 12h14",
@@ -22,11 +20,24 @@ export function Icon({ name }: { name: keyof typeof PATHS }) {
   );
 }
 
-type Props = { icon: keyof typeof PATHS; label: string } & ButtonHTMLAttributes;
+interface Props {
+  icon: keyof typeof PATHS;
+  label: string;
+  disabled?: boolean;
+  onClick(): unknown;
+}
 
-export function IconButton({ icon, label, ...rest }: Props) {
+/** It keeps the focus while it is disabled, so that Enter can be pressed on it again later. */
+export function IconButton({ icon, label, disabled, onClick }: Props) {
   return (
-    <button type="button" class="quiet square" title={label} aria-label={label} {...rest}>
+    <button
+      type="button"
+      class="quiet square"
+      title={label}
+      aria-label={label}
+      aria-disabled={disabled}
+      onClick={disabled ? undefined : onClick}
+    >
       <Icon name={icon} />
     </button>
   );

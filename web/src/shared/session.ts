@@ -27,7 +27,7 @@ export async function signIn(secret: string) {
 
 export async function signOut() {
   if ((await guard.mayLeave?.()) === false) return;
-  key.forget();
+  key.set(null);
   me.value = null;
 }
 
@@ -39,7 +39,7 @@ function takeLinkedKey(returnTo: string) {
 }
 
 export function resumeSession() {
-  const secret = takeLinkedKey(location.pathname) ?? key.get();
+  const secret = takeLinkedKey(location.pathname) ?? key.secret;
   if (secret) void signIn(secret);
   else me.value = null;
   addEventListener("hashchange", ({ oldURL }) => {

@@ -114,5 +114,6 @@ export function EntryForm({ entry, onChange }: { entry: Entry; onChange(fields: 
   );
 }
 
+/** A new entry opens at the end of the list, which may be out of sight. */
 const reveal = (element: HTMLElement | null) =>
-  void requestAnimationFrame(() => element?.closest("li")?.scrollIntoView({ block: "nearest" }));
+  void requestAnimationFrame(() => element?.scrollIntoView({ block: "nearest" }));

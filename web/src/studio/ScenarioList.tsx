@@ -5,6 +5,7 @@ import { moment } from "../shared/format";
 import { Icon } from "../shared/icons";
 import { usePages } from "../shared/loading";
 import { attempt } from "../shared/notices";
+import { me } from "../shared/session";
 import { TopBar } from "../shared/Shell";
 import { droppedFiles, exportScenario, pickFiles } from "./files";
 import { deleteScenario, duplicateScenario, importScenario, newScenario } from "./managing";
@@ -17,9 +18,13 @@ const importPicked = (kind: "files" | "folder") => () =>
 export function ScenarioList() {
   const sought = useSignal("");
   const dragging = useSignal(false);
-  const scenarios = usePages((query) => api.GET("/v1/scenarios", { params: { query } }), [], {
-    limit: 500,
-  });
+  const scenarios = usePages(
+    (query) => api.GET("/v1/scenarios", { params: { query } }),
+    [me.value],
+    {
+      limit: 500,
+    },
+  );
   const matches = (it: Summary) =>
     `${it.name}\n${it.description}`.toLowerCase().includes(sought.value.toLowerCase());
 

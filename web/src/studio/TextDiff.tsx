@@ -15,7 +15,7 @@ export function TextDiff({ before, after, byLine }: Props) {
   const changes = useMemo(
     () =>
       (byLine
-        ? diffLines(before, after, PATIENCE)
+        ? diffLines(before, after, { ...PATIENCE, ignoreNewlineAtEof: true })
         : diffWordsWithSpace(before, after, PATIENCE)) ?? [
         { value: before, added: false, removed: true },
         { value: after, added: true, removed: false },

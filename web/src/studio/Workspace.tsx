@@ -85,7 +85,11 @@ function Heading({ draft }: { draft: Draft }) {
       </a>
       <h1 class="crumb">{name}</h1>
       {suspended && <Badge tone="bad">suspended</Badge>}
-      {dirty ? <Badge tone="warn">Unsaved</Badge> : <Badge>Revision {revision}</Badge>}
+      {dirty ? (
+        <Badge tone="warn">Unsaved</Badge>
+      ) : (
+        <span class="badge roomy">Revision {revision}</span>
+      )}
       <button
         class="primary push"
         title="Ctrl+S"

@@ -34,7 +34,11 @@ export function ScriptEditor({ draft, script, buffers }: Props) {
 
   const id = JSON.stringify([name, script, engine === "python"]);
   if (buffers.get(id)?.source !== scripts[script]) {
-    buffers.set(id, new Buffer(scripts[script], extensionsFor(script, engine === "python")));
+    const library = () => draft.set.value.scripts.library ?? "";
+    buffers.set(
+      id,
+      new Buffer(scripts[script], extensionsFor(script, engine === "python", library)),
+    );
   }
   const buffer = buffers.get(id)!;
 

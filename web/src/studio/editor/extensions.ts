@@ -31,7 +31,7 @@ import {
 import { classHighlighter } from "@lezer/highlight";
 import { capital } from "../../shared/format";
 import type { Script } from "../scenario";
-import { completeScriptApi } from "./completion";
+import { completeLibrary, completeScriptApi } from "./completion";
 
 const PURPOSES: Record<Script, string> = {
   library: "The library runs before each hook. Put what the hooks share here.",
@@ -68,7 +68,7 @@ const COMMON: Extension = [
   ]),
 ];
 
-export function extensionsFor(script: Script, isPython: boolean): Extension {
+export function extensionsFor(script: Script, isPython: boolean, library: () => string): Extension {
   const support = isPython ? python() : javascript();
   const howToBegin =
     script === "library" ? "" : "\nDefine modifier(text), and return the new text.";
@@ -76,6 +76,10 @@ export function extensionsFor(script: Script, isPython: boolean): Extension {
     COMMON,
     support,
     support.language.data.of({ autocomplete: completeScriptApi(isPython) }),
+    script === "library"
+      ? []
+      : support.language.data.of({ autocomplete: completeLibrary(library) }),
+    matchMedia("(width < 700px)").matches ? EditorView.lineWrapping : [],
     indentUnit.of(isPython ? "    " : "  "),
     placeholder(PURPOSES[script] + howToBegin),
     EditorView.contentAttributes.of({ "aria-label": `${capital(script)} script` }),

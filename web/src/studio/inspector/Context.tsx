@@ -33,15 +33,16 @@ export function Context({ trace }: { trace: Schema["Trace"] }) {
   for (const { source, text } of parts) sizes.set(source, (sizes.get(source) ?? 0) + text.length);
   return (
     <>
-      <Gauge change={turn.context_change ?? 0} limit={trace.max_context_change} />
-      <ul class="legend" aria-label="Sources">
-        {[...sizes].map(([source, size]) => (
-          <li class={`from ${source}`}>
-            {SOURCES[source]} <span class="muted">{number(size)}</span>
-          </li>
-        ))}
-        <li class="muted">{count(turn.context?.length ?? 0, "character")}</li>
-      </ul>
+      <div class="row wrap">
+        <ul class="legend grow" aria-label="Sources">
+          {[...sizes].map(([source, size]) => (
+            <li class={`from ${source}`} title={count(size, "character")}>
+              {SOURCES[source]} <span class="muted">{number(size)}</span>
+            </li>
+          ))}
+        </ul>
+        <Gauge change={turn.context_change ?? 0} limit={trace.max_context_change} />
+      </div>
       <pre class="context">
         {parts.map((part) => (
           <span class={`from ${part.source}`} title={originOf(part)}>
@@ -57,7 +58,7 @@ export function Gauge({ change, limit }: { change: number; limit: number }) {
   const text = `${percent(change)} changed by scripts, of ${percent(limit)} allowed`;
   const tone = change > limit ? "bad" : change > 0.8 * limit ? "warn" : "good";
   return (
-    <div class="row wrap">
+    <div class="row">
       <div
         class={`gauge ${tone}`}
         role="meter"

@@ -27,7 +27,12 @@ export function Hooks({ trace }: { trace: { hooks: Schema["HookRun"][] } }) {
         </div>
         <TextDiff before={run.given} after={after} />
         {run.message && <p class="callout message">{run.message}</p>}
-        {run.logs.length > 0 && <pre class="log">{run.logs.join("\n")}</pre>}
+        {run.logs.length > 0 && (
+          <pre class="log">
+            <small>Log</small>
+            {run.logs.join("\n")}
+          </pre>
+        )}
       </section>
     );
   });
