@@ -22,12 +22,14 @@ class Inbox:
             self._texts.append(text)
         self._rung.set()
 
-    async def wait(self, seconds: float) -> list[str]:
-        """Returns the texts since the last wait, once rung or after `seconds`."""
+    async def wait(self, seconds: float) -> None:
+        """Returns once rung, or after `seconds`."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._rung.wait()
         self._rung.clear()
+
+    def take_texts(self) -> list[str]:
         texts, self._texts = self._texts, []
         return texts
 

@@ -65,10 +65,12 @@ async def _stream(
             caller = await authenticate(request)  # A revoked key stops listening.
             batch = await run_in_threadpool(_read, service.db, caller, adventure_id, position)
             position = next(reversed(batch), position)
+            # Taken after the read, so that a turn's last words come before its end.
+            for words in inbox.take_texts():
+                yield format_sse_event(event="words", data_str=words)
             yield b"".join(batch.values()) or KEEPALIVE_COMMENT
             if len(batch) < BATCH:
-                for words in await inbox.wait(QUIET_SECONDS):
-                    yield format_sse_event(event="words", data_str=words)
+                await inbox.wait(QUIET_SECONDS)
 
 
 def _read(db: Database, caller: Caller, adventure_id: str, position: str) -> dict[str, bytes]:
