@@ -47,6 +47,11 @@ class Limits:
         saved = self.max_entries_bytes + 3 * self.max_state_bytes
         return 3 * saved + 12 * (self.max_hook_text_chars + self.max_log_bytes) + MB
 
+    @property
+    def reply_outline_bytes(self) -> int:
+        """Room for all of a reply but its strings. Parsed, each such byte can take up twenty."""
+        return 64 * self.max_entries + 4 * self.max_log_bytes + 200 * self.max_mod_calls + 4096
+
     def out_of_memory(self) -> Failed:
         size = self.hook_heap_bytes / MB
         return Failed("memory_limit", f"The script used more than its {size:g} MB of memory.")

@@ -75,7 +75,7 @@ GARBLED = Failed("jail_crashed", "The script's jail sent a reply that could not 
 
 def read_check(body: bytes, limits: Limits) -> Checked | Failed:
     try:
-        reply = _CHECK.validate_python(unframe(body))
+        reply = _CHECK.validate_python(unframe(body, limits.reply_outline_bytes))
     except (ValueError, RecursionError):
         return GARBLED
     return _failed(reply, limits) if isinstance(reply, _Failed) else Checked(reply.compiled)
@@ -83,7 +83,7 @@ def read_check(body: bytes, limits: Limits) -> Checked | Failed:
 
 def read_run(body: bytes, call: HookCall, limits: Limits) -> Completed | Failed:
     try:
-        reply = _RUN.validate_python(unframe(body))
+        reply = _RUN.validate_python(unframe(body, limits.reply_outline_bytes))
         if isinstance(reply, _Failed):
             return _failed(reply, limits)
         logs = sizes.cut_logs(reply.logs, limits)

@@ -8,7 +8,9 @@ only what differs from the adventure's last call, which both ends keep in a `Led
 """
 
 import json
+import re
 import struct
+import sys
 from collections.abc import Sequence
 from dataclasses import fields
 from enum import IntEnum
@@ -31,6 +33,7 @@ _Key = tuple[str, int]
 _SEPARATOR = b"\xff"  # It never occurs in UTF-8.
 _LONG = 500
 _MAX_PARTS = 32
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 to_json = json.JSONEncoder(separators=(",", ":"), default=vars, check_circular=False).encode
 
@@ -53,11 +56,13 @@ def frame(message: Message) -> bytes:
     return LENGTH.pack(len(body)) + body
 
 
-def unframe(body: bytes) -> Message:
+def unframe(body: bytes, max_outline: int = sys.maxsize) -> Message:
     """Takes a frame without its length. Raises ValueError or RecursionError if it is malformed."""
     head, *parts = [
         part.decode(errors="surrogatepass") for part in body.split(_SEPARATOR, _MAX_PARTS)
     ]
+    if len(head) > max_outline and len(_STRING.sub("0", head, max_outline)) > max_outline:
+        raise ValueError("a frame holds too many values")
     message = json.loads(head)
     if not isinstance(message, dict):
         raise ValueError("a frame must hold an object")

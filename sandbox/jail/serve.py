@@ -58,7 +58,7 @@ def _run(runner: Runner, ledger: Ledger, call: HookCall, limits: Limits) -> byte
         return frame(_verdict(outcome))
     ledger.record(outcome)
     reply = frame(_changes(outcome, call))
-    if len(reply) > limits.reply_bytes:  # The supervisor would not read it, so say why here.
+    if len(reply) > limits.reply_outline_bytes:  # If the supervisor will refuse it, say why.
         try:
             check_sizes(outcome, call, limits)
         except TooLarge as error:

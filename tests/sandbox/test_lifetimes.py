@@ -136,6 +136,18 @@ def test_idle_jails_stay_within_their_memory(new_processes):
         eventually(lambda: len(new_processes()) < 12)
 
 
+def test_a_crowded_jail_drops_realms_and_lives_on(new_processes):
+    source = "String(Array.from({length: 200}, () => new Array(1e4).fill(0.5)).length)"
+    with Sandbox(SandboxSettings(max_warm_bytes=250 * MB)) as sandbox:
+        js = Hooks(sandbox)
+        js.run(source, adventure_id="first")
+        started = new_processes()
+        for _ in range(20):
+            js.run(source)
+        assert not js.run(source, adventure_id="first").warm
+        assert started <= new_processes()
+
+
 def test_idle_realms_do_not_take_a_running_hook_s_memory():
     settings = SandboxSettings(hook_heap_bytes=16 * MB, max_entries_bytes=MB, max_state_bytes=MB)
     source = "String(Array.from({length: 100}, () => new Array(1e4).fill(0.5)).length)"

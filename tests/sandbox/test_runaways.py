@@ -51,6 +51,7 @@ TOO_LARGE = {
     "depth": ("for (let i = 0; i < 199; i++) state = {state}; text", "201 levels"),
     "great depth": ("for (let i = 0; i < 2e3; i++) state = {state}; text", "(max_state_depth)"),
     "entries": ("for (let i = 0; i < 51; i++) addWorldEntry('', '')", "51 entries"),
+    "countless entries": ("storyCards = Array(2e4).fill({}); text", "20,000 entries"),
     "entry": ("addWorldEntry('', 'x'.repeat(1e5))", "(max_entries_bytes)"),
     "mod calls": ("for (let i = 0; i < 101; i++) mod.setContext()", "(max_mod_calls)"),
 }
@@ -152,6 +153,10 @@ def test_garbage_does_not_count_as_memory(cramped):
 def test_a_long_log_is_cut_with_a_mark(cramped):
     logs = cramped.run("for (let i = 0; i < 1e4; i++) log('é'.repeat(30))").logs
     assert logs == ("é" * 30, "é" * 19, "[The log was cut at its limit of 100 bytes.]")
+
+
+def test_a_log_of_empty_lines_is_cut_too(js):
+    assert js.run("for (let i = 0; i < 1e5; i++) log()").logs[-1].startswith("[The log was cut")
 
 
 def test_each_hook_has_its_own_time(hasty):

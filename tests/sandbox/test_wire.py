@@ -1,6 +1,7 @@
 """The reader of replies, fuzzed, and the ledger that keeps requests short."""
 
 import json
+import tracemalloc
 from dataclasses import replace
 
 import pytest
@@ -114,6 +115,17 @@ def test_a_forged_reply_is_refused(fields):
 )
 def test_a_body_that_strains_the_parser_is_refused(body):
     assert read_run(body, CALL, LIMITS) == read_check(body, LIMITS) == GARBLED
+
+
+@pytest.mark.parametrize("value", [b"[],", b'"",', b'"\\"', b'\\"'])
+def test_a_reply_of_countless_values_is_refused_before_it_is_parsed(value):
+    body = b'{"logs":[' + value * 500_000 + b"0]}"
+    tracemalloc.start()
+    try:
+        assert read_run(body, CALL, LIMITS) == GARBLED
+        assert tracemalloc.get_traced_memory()[1] < 4 * len(body)
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_short_reply_cannot_unfold_into_many_entries():

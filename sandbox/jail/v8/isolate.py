@@ -25,6 +25,7 @@ _FLAGS = (
     "--no-flush-bytecode",  # Compiled code is what makes a realm warm.
     "--max-semi-space-size=4",  # In MB. Every idle isolate keeps its own.
     "--no-harmony-temporal",  # It would read the real clock.
+    "--no-memory-pool-share-memory-on-teardown",  # A dropped realm gives its memory back.
 )
 
 _FIRST, _LAST = 1, 2
