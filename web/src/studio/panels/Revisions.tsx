@@ -51,7 +51,7 @@ export function Revisions({ draft }: { draft: Draft }) {
       }),
     [base, draft.conflicts.value],
   );
-  const newest = notes.data?.[0]?.revision;
+  const newest = Math.max(notes.data?.[0]?.revision ?? base, base);
   const shown = chosen ?? newest;
   return (
     <div class="revisions">
@@ -60,6 +60,7 @@ export function Revisions({ draft }: { draft: Draft }) {
           {(all) =>
             all.map(({ revision, created_at }) => (
               <button
+                key={revision}
                 class="quiet"
                 aria-current={revision === shown}
                 onClick={() => choose(revision)}
@@ -73,7 +74,7 @@ export function Revisions({ draft }: { draft: Draft }) {
           }
         </Await>
       </nav>
-      {shown && <Comparison key={shown} draft={draft} number={shown} newest={newest!} />}
+      {notes.data && <Comparison key={shown} draft={draft} number={shown} newest={newest} />}
     </div>
   );
 }

@@ -1,0 +1,98 @@
+"""Chromium, and the pages in the words of someone who uses them."""
+
+import os
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.harness.client import PATIENCE_SECONDS
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
+LAPTOP = {"width": 1366, "height": 768}
+PHONE = {"width": 390, "height": 780}
+
+expect.set_options(timeout=PATIENCE_SECONDS * 500)
+
+
+@contextmanager
+def chromium():
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    assert path, "These tests need `chromium` on PATH, or its path in CHROMIUM."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+class Visitor:
+    def __init__(self, page):
+        self.page = page
+        self.editor, self.play, self.inspector = map(self.region, ("Editor", "Play", "Inspector"))
+        self.code = page.locator(".cm-content")
+        self.story = page.get_by_role("log", name="Story")
+        self.dialog = page.get_by_role("dialog")
+        self.notice = page.get_by_role("status")
+
+    def visit(self, client, path="/"):
+        """Signs in by link, and then goes to the path."""
+        page_path, _, route = path.partition("#")
+        self.page.goto(f"{client.url}{page_path}#key={client.key}")
+        expect(self.button("Account")).to_be_visible()
+        if route:
+            self.page.goto(client.url + path)
+
+    def open(self, client, scripts=None, **fields):
+        """Makes a scenario, opens it in the studio and returns its path in the API."""
+        scenario_id = client.scenario(scripts, **fields)
+        self.visit(client, f"/#/scenarios/{scenario_id}")
+        expect(self.code).to_be_visible()
+        return f"/v1/scenarios/{scenario_id}"
+
+    def region(self, name):
+        return self.page.get_by_role("region", name=name, exact=True)
+
+    def button(self, name, within=None):
+        return (within or self.page).get_by_role("button", name=name, exact=True)
+
+    def press(self, *names, within=None):
+        for name in names:
+            self.button(name, within).click()
+
+    def answer(self, choice, **fields):
+        for label, value in fields.items():
+            self.dialog.get_by_label(label).fill(value)
+        self.press(choice, within=self.dialog)
+
+    def tab(self, pane, name):
+        pane.get_by_role("tab", name=name).click()
+
+    def append(self, text):
+        self.code.press("Control+End")
+        self.page.keyboard.insert_text(text)
+
+    def rewrite(self, text):
+        self.code.press("Control+a")
+        self.code.press("Delete")
+        self.append(text)
+
+    def save(self, revision):
+        self.page.keyboard.press("Control+s")
+        expect(self.notice).to_contain_text(f"Saved as revision {revision}.")
+
+    def begin(self):
+        self.press("Start an adventure")
+        expect(self.button("Continue")).to_be_enabled()
+
+    def move(self, text):
+        """Returns once the page shows how the turn ended."""
+        with self.page.expect_response(lambda it: it.request.method == "POST"):
+            self.page.get_by_label("Your move").fill(text)
+            self.page.keyboard.press("Enter")
+        expect(self.play.locator(".composer .primary")).to_be_enabled()
+
+    def choose_files(self, button, files):
+        with self.page.expect_file_chooser() as chooser:
+            self.press(button)
+        chooser.value.set_files(files)
+
+    def row(self, table, text):
+        return self.page.get_by_role("table", name=table).get_by_role("row").filter(has_text=text)

@@ -1,0 +1,147 @@
+"""Playing and inspecting turns in the studio."""
+
+import threading
+
+from playwright.sync_api import expect
+
+from tests.game.endpoint import DONE, Endpoint, chunk
+from tests.harness.client import PATIENCE_SECONDS, Adventure
+from tests.harness.processes import Server
+
+COUNTER = """state.moves = (state.moves ?? 0) + 1;
+state.message = `Move ${state.moves}`;
+state.displayStats = [{key: "Mood", value: storyCards[0]?.entry}];
+log("saw", text.trim());
+if (text.includes("wolf")) addStoryCard("wolf", "A grey wolf.");
+if (text.includes("trip")) state.no.such;
+text.replace("pet", "feed")"""
+
+
+def open_adventure(editor):
+    [found] = editor.get("/v1/adventures")["items"]
+    return Adventure(editor, found["id"], found["scenario_id"], "")
+
+
+def test_every_kind_of_move(user, editor):
+    user.open(editor, {"input": COUNTER}, prompt="You are ${Who?}.")
+    user.press("Start an adventure")
+    user.answer("Begin", **{"Who?": "Ann"})
+    expect(user.button("Continue")).to_be_enabled()
+    for mode, text in [("Do", "run"), ("Say", "Hello"), ("Story", "Night falls."), ("Do", "")]:
+        user.page.get_by_role("radio", name=mode).check()
+        user.move(text)
+    for shown in ("You are Ann.", "> You run.", '> You say "Hello"', "Night falls.", "Move 4"):
+        expect(user.story).to_contain_text(shown)
+
+    user.press("Retry", "Undo")
+    expect(user.button("Redo")).to_be_enabled()
+    user.press("Undo")
+    expect(user.story).to_contain_text("Move 3")
+    user.press("Redo")
+    expect(user.story).to_contain_text("Night falls.")
+    turns = editor.get(f"{open_adventure(editor).path}/turns")["items"]
+    assert [it["type"] for it in turns] == ["retry", "continue", "story", "say", "do", "start"]
+
+    user.page.reload()
+    expect(user.story).to_contain_text("Night falls.")
+    open_adventure(editor).play("do", "arrive from elsewhere")
+    expect(user.story).to_contain_text("arrive from elsewhere")
+
+
+def test_the_player_edits_cards_memory_and_the_last_output(user, editor):
+    user.open(editor, {"input": COUNTER}, world_entries=[{"keys": "Set", "entry": "calm", "x": 1}])
+    user.begin()
+    user.press("Edit the last output")
+    user.answer("Apply", Output="All is still.")
+    expect(user.story).to_contain_text("All is still.")
+    user.tab(user.play, "Cards")
+    user.play.get_by_role("button", name="Set calm").click()
+    for tab, label, text in [("Cards", "Entry", "wild"), ("Memory", "Memory", "You limp.")]:
+        user.tab(user.play, tab)
+        user.play.get_by_label(label, exact=True).fill(text)
+        user.press("Apply")
+        expect(user.button("Apply")).to_be_disabled()
+    user.tab(user.play, "Play")
+    user.move("wait")
+    expect(user.play.get_by_role("list", name="Stats")).to_have_text("Mood wild")
+    expect(user.inspector.locator("pre .memory")).to_have_text("You limp.")
+    assert open_adventure(editor).read()["world_entries"][0]["x"] == 1
+
+
+def test_the_inspector_explains_a_turn(user, editor):
+    context = 'text.includes("wolf") ? text + " Howl." : "Something else entirely".repeat(30)'
+    actions = [{"name": "Growl", "prompt": "Growl at them."}]
+    user.open(editor, {"input": COUNTER, "context": context}, actions=actions)
+    user.begin()
+    expect(user.inspector).to_contain_text("so the model got the original")
+    gauge = user.inspector.get_by_role("meter")
+    assert float(gauge.get_attribute("aria-valuenow")) > 75
+
+    open_adventure(editor).mod("MinAI_SetContext", ["needs", "food", "You are hungry.", 600])
+    user.move("pet the wolf")
+    expect(user.inspector.locator("pre .lore")).to_have_text("A grey wolf.")
+    expect(user.inspector.locator("pre .script")).to_contain_text("Howl.")
+    expect(user.inspector.get_by_title("Mod: needs")).to_contain_text("You are hungry.")
+    assert 0 < float(gauge.get_attribute("aria-valuenow")) < 75
+
+    user.tab(user.inspector, "Hooks")
+    expect(user.region("Input hook").locator("del, ins")).to_have_text(["pet", "feed"])
+    for shown in ["state.moves1 → 2", "wolfadded", "saw > You pet", "The whole turn", "Growl at"]:
+        user.page.keyboard.press("ArrowRight")
+        expect(user.inspector).to_contain_text(shown)
+
+    user.tab(user.inspector, "Hooks")
+    user.append('.replace("wolf", "cub")')
+    user.save(2)
+    user.press("Replay and more", "Replay on the newest revision")
+    expect(user.region("Input hook").locator("ins")).to_have_text(["feed", "cub"])
+    user.inspector.get_by_label("Turn", exact=True).select_option(index=1)
+    expect(user.region("Input hook")).to_contain_text("You wake.")
+
+
+def test_an_error_links_to_its_place_in_an_addon(user, editor):
+    user.open(editor, addons=[{"name": "counter", "scripts": {"input": COUNTER}}])
+    user.begin()
+    user.move("trip")
+    expect(user.page.get_by_label("Your move")).to_have_value("trip")
+    user.inspector.get_by_role("button", name="input of counter, line 6").click()
+    expect(user.code).to_be_focused()
+    expect(user.page.locator(".cm-activeLine")).to_contain_text("state.no.such")
+    expect(user.page.locator(".cm-lintRange-error").first).to_contain_text("such")
+
+
+def test_a_hook_is_tried_unsaved(user, editor):
+    path = user.open(editor)
+    user.begin()
+    user.append("state.coins += info.actionCount; text.toUpperCase()")
+    user.tab(user.inspector, "Try a hook")
+    user.inspector.get_by_label("Start from").select_option("The open adventure")
+    user.inspector.get_by_label("Sample text").fill("psst")
+    user.inspector.get_by_label("State").fill('{"coins": 4}')
+    user.press("Run")
+    expect(user.region("Result").locator("ins")).to_have_text(["PSST", "5"])
+    assert editor.get(path)["revision"] == 1
+    assert "coins" not in open_adventure(editor).read()["state"]
+
+
+def test_words_and_logs_arrive_while_the_model_is_writing(user, tmp_path):
+    seen = threading.Event()
+
+    def haltingly(handler):
+        handler.begin(200, "text/event-stream")
+        handler.wfile.write(chunk(content="The door "))
+        seen.wait(PATIENCE_SECONDS)
+        handler.wfile.write(chunk("stop", content="opens.") + DONE)
+
+    with Endpoint() as model, Server(tmp_path, model_url=model.url, model="tiny") as server:
+        model.answers.append(haltingly)
+        try:
+            user.open(server.admin, {"input": COUNTER})
+            user.tab(user.inspector, "Logs")
+            user.press("Start an adventure")
+            expect(user.story).to_contain_text("The door")
+            expect(user.inspector).to_contain_text("saw You wake.")
+            expect(user.button("Cancel the turn")).to_be_visible()
+        finally:
+            seen.set()
+        expect(user.story.locator("p")).to_have_text(["You wake.", "The door opens.", "Move 1"])
