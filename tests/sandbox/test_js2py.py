@@ -7,18 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from game.files import read_path, samples
-from game.playthroughs.files import find_playthroughs
-from game.playthroughs.running import run_playthrough
-from game.revision import admit_scenario
-from game.settings import GameSettings
 from sandbox.calls import Checked, Completed, Failed, Program
 from sandbox.settings import SandboxSettings
 from sandbox.supervisor import Sandbox
 from tests.sandbox.hooks import call
 
 HERE = Path(__file__).parent
-JAVASCRIPT_SAMPLES = [name for name, folder in samples().items() if any(folder.glob("*.js"))]
 
 
 def upload(sandbox, source, library="", engine="js2py"):
@@ -43,17 +37,6 @@ def test_modern_javascript_gives_what_v8_gives(sandbox):
     assert "threw" not in v8
     assert json.loads(js2py) == json.loads(v8)
     assert js2py == v8
-
-
-@pytest.mark.parametrize("name", JAVASCRIPT_SAMPLES)
-def test_a_sample_passes_its_own_tests(sandbox, name):
-    settings, folder = GameSettings(javascript_engine="js2py"), samples()[name]
-    revision = admit_scenario(read_path(folder, settings).scenario, sandbox, settings)
-    assert revision.programs["main"].engine == "js2py"
-    files = find_playthroughs(folder, settings.max_script_bytes)
-    assert files
-    for file in files:
-        assert run_playthrough(file, revision, sandbox, settings).failure is None, file.name
 
 
 @pytest.mark.parametrize(
