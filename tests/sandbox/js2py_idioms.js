@@ -516,6 +516,16 @@ const idioms = {
       new Date(d).getTime(),
     ];
   },
+  isoDates() {
+    const times = ["", "-31", "-31T10:00", "-31 10:00:05.5Z", "-31T10:00:00-00:30", "-31T10:00+01:00", "-32"];
+    return times.map((time) => Date.parse(`2020-01${time}`));
+  },
+  exponents() {
+    return [(1.25).toExponential(1), (1500).toExponential(), (0).toExponential(2), (0).toExponential()];
+  },
+  escapes() {
+    return [escape("é😀 a+b"), unescape("%E9%u20AC%zz"), decodeURIComponent(escape("Ã©"))];
+  },
   dateSetters() {
     const d = new Date(0);
     d.setHours(1, 2, 3);

@@ -1,6 +1,7 @@
 """A script that runs away on python or js2py fails its own hook, and leaves no process behind."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -77,13 +78,17 @@ def js2py_program():
     return Program("js2py", input=f"({{{table} well: () => 'yes'}})[text]()")
 
 
+def children():
+    return set(map(int, Path("/proc/thread-self/children").read_text().split()))
+
+
 @pytest.fixture(scope="module")
 def run():
     """Each engine has one program, whose text names what to do."""
     settings = SandboxSettings(
         hook_cpu_seconds=0.25, hook_heap_bytes=8 * MB, max_entries_bytes=MB, max_state_bytes=MB
     )
-    others = descendants()
+    others = children()
     with Sandbox(settings) as sandbox:
         programs = {
             program.engine: replace(program, compiled=sandbox.check(program).compiled)
@@ -93,7 +98,7 @@ def run():
         def run(engine, name):
             outcome = sandbox.run(replace(call("", text=name), program=programs[engine]))
             # All that stays is each engine's fork server, and its spare jail.
-            eventually(lambda: len(descendants() - others) <= 2 * len(programs))
+            eventually(lambda: max(len(descendants(it)) for it in children() - others) <= 1)
             return outcome
 
         for engine in programs:

@@ -5,8 +5,17 @@ var MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 var FIELDS = "FullYear Month Date Hours Minutes Seconds Milliseconds".split(" ");
 var TheirDate = Date;
 
+var ISO = /^(\d{4})-(\d\d)(?:-(\d\d))?(?:[T ](\d\d):(\d\d)(?::(\d\d)(\.\d+)?)?)?(?:Z|([+-]\d\d):?(\d\d))?$/;
+
 function timeOf(value) {
   if (typeof value !== "string") return +value;
+  var iso = ISO.exec(value);
+  if (iso) {
+    var part = iso.map(function (digits) { return Number(digits || 0); });
+    var offset = part[8] * 60 + (/^-/.test(iso[8]) ? -part[9] : part[9]);
+    if (part[2] > 12 || part[3] > 31) return NaN;
+    return TheirDate.UTC(part[1], part[2] - 1, part[3] || 1, part[4], part[5] - offset, part[6], Math.round(part[7] * 1000));
+  }
   try {
     return new TheirDate(value).getTime();
   } catch (error) {

@@ -91,6 +91,14 @@ def _to_precision(number: float, digits: Value) -> str:
     return f"{rounded:.{count - 1}e}"
 
 
+def _to_exponential(number: float, places: Value) -> str:
+    if places.is_undefined():
+        return f"{Decimal(repr(number)).normalize():e}"
+    count = _count(places, 0, 100)
+    rounded = Context(count + 1, ROUND_HALF_UP).create_decimal(number)
+    return f"{rounded:.{count}e}" if number else f"{0:.{count}f}e+0"
+
+
 def _to_string(number: float, radix: Value) -> str:
     size = 10 if radix.is_undefined() else _count(radix, 2, 36)
     if size == 10:
@@ -133,5 +141,6 @@ def install() -> None:
     define(runtime.Math, "max", _extreme(max, -math.inf))
     define(base.NumberPrototype, "toFixed", _formatter(_to_fixed))
     define(base.NumberPrototype, "toPrecision", _formatter(_to_precision))
+    define(base.NumberPrototype, "toExponential", _formatter(_to_exponential))
     define(base.NumberPrototype, "toString", _formatter(_to_string))
     define(base.NumberPrototype, "toLocaleString", _formatter(_to_locale_string))

@@ -1,5 +1,6 @@
 """The string functions that need Python's knowledge of Unicode, or its speed."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from urllib.parse import quote, unquote
@@ -57,12 +58,27 @@ def _uri_function(convert: Callable[[str], str]) -> Value:
     return function(call)
 
 
+def _escape(_: Value, text: Value) -> str:
+    def escaped(found: re.Match[str]) -> str:
+        unit = ord(found[0])
+        return f"%{unit:02X}" if unit < 256 else f"%u{unit:04X}"
+
+    return re.sub(r"[^\w@*+./-]", escaped, text_of(text), flags=re.ASCII)
+
+
+def _unescape(_: Value, text: Value) -> str:
+    escapes = r"%u([0-9A-Fa-f]{4})|%([0-9A-Fa-f]{2})"
+    return re.sub(escapes, lambda found: chr(int(found[1] or found[2], 16)), text_of(text))
+
+
 def install() -> None:
     define(base.StringPrototype, "normalize", function(_normalize))
     define(base.StringPrototype, "repeat", function(_repeat))
     define(base.StringPrototype, "lastIndexOf", function(_last_index_of))
     define(base.StringPrototype, "localeCompare", function(_locale_compare))
     runtime.JS_BUILTINS.update(
+        escape=function(_escape),
+        unescape=function(_unescape),
         encodeURI=_uri_function(lambda text: quote(text, _UNRESERVED + _RESERVED)),
         encodeURIComponent=_uri_function(lambda text: quote(text, _UNRESERVED)),
         decodeURI=_uri_function(lambda text: unquote(text, errors="strict")),
