@@ -3,10 +3,9 @@
 import os
 import statistics
 import tempfile
-import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-
-from playwright.sync_api import expect
 
 from tests.harness.processes import Server
 from tests.web.browsing import LAPTOP, Visitor, chromium
@@ -17,6 +16,7 @@ LIBRARY = "".join(
 )
 ENTRIES = [{"keys": f"place{n}", "entry": f"Place {n} is far away. " * 20} for n in range(2000)]
 TYPED = "the quick brown fox jumps over the lazy dog " * 2
+KEY_MS = 100
 
 # A timer set in an animation frame fires once that frame has been drawn.
 STOPWATCH = """
@@ -27,41 +27,41 @@ for (const kind of ["keydown", "click"]) {
 }"""
 
 
-def report(what: str, times: list[float]) -> None:
-    print(f"{what:32} median {statistics.median(times):5.0f} ms, worst {max(times):5.0f} ms")
-
-
 def measure(user: Visitor) -> None:
-    page = user.page
+    page, devtools = user.page, user.page.context.new_cdp_session(user.page)
+    devtools.send("Performance.enable")
 
-    def delays() -> list[float]:
-        page.wait_for_timeout(500)
-        return page.evaluate("delays.splice(0)")
+    def cpu_ms() -> float:
+        metrics = devtools.send("Performance.getMetrics")["metrics"]
+        return next(it["value"] for it in metrics if it["name"] == "ThreadTime") * 1000
 
-    def type_on(what: str, text: str) -> None:
-        delays()
-        page.keyboard.type(text, delay=80)
-        report(what, delays())
-
-    loads = []
-    for _ in range(5):
-        began = time.perf_counter()
-        page.reload()
-        expect(user.code).to_contain_text("rule0")
-        loads.append((time.perf_counter() - began) * 1000)
-    report("Loading the page", loads)
+    @contextmanager
+    def timing(what: str) -> Iterator[None]:
+        page.wait_for_timeout(1500)
+        page.evaluate("delays.length = 0")
+        before = cpu_ms()
+        yield
+        page.wait_for_timeout(300)
+        cpu, delays = cpu_ms() - before, page.evaluate("delays")
+        print(
+            f"{what:22} until drawn: median {statistics.median(delays):4.0f} ms, "
+            f"worst {max(delays):4.0f} ms; the page's CPU: {cpu / len(delays):3.0f} ms each"
+        )
 
     user.begin()
     user.code.press("Control+End")
-    type_on("A key in the library", TYPED)
-    for tab in ["World", "Library"] * 5 + ["World"]:
-        user.tab(user.editor, tab)
-    report("Switching tabs", delays())
+    with timing("A key in the library"):
+        page.keyboard.type(TYPED, delay=KEY_MS)
+    with timing("Switching tabs"):
+        for tab in ["World", "Library"] * 5 + ["World"]:
+            user.tab(user.editor, tab)
     user.editor.get_by_label("Search entries").focus()
-    type_on("A key in the search", "far away place1999")
+    with timing("A key in the search"):
+        page.keyboard.type("far away place1999", delay=KEY_MS)
     user.editor.get_by_role("listitem").get_by_role("button").click()
     user.editor.get_by_label("Entry", exact=True).focus()
-    type_on("A key in an entry", TYPED)
+    with timing("A key in an entry"):
+        page.keyboard.type(TYPED, delay=KEY_MS)
 
 
 def main() -> None:
