@@ -1,18 +1,15 @@
-"""The connection to Redis, its clock, and transactions."""
+"""Redis as the store uses it: its clock, scripts and transactions."""
 
 from collections.abc import Callable, Iterator, Sequence
 from importlib.resources import files
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
 
-from redis import Redis, Sentinel, exceptions
-from redis.backoff import NoBackoff
+from redis import exceptions
 from redis.client import Pipeline
 from redis.commands.core import Script
-from redis.connection import parse_url
-from redis.retry import Retry
 
 from store import names
+from store.connection import connect
 from store.settings import StoreSettings
 
 FORMAT_VERSION = 1
@@ -33,7 +30,7 @@ class Database:
 
     def __init__(self, settings: StoreSettings) -> None:
         self.settings = settings
-        self.redis: Any = _connect(settings)
+        self.redis: Any = connect(settings)
         self._scripts: dict[str, Script] = {}
 
     def now(self) -> float:
@@ -125,25 +122,3 @@ def _in_pieces(command: Sequence[Any]) -> Iterator[Sequence[Any]]:
 def is_full(error: RedisError) -> bool:
     """Whether Redis refused a write for lack of memory or of disk."""
     return isinstance(error, exceptions.OutOfMemoryError) or "MISCONF" in str(error)
-
-
-def _connect(settings: StoreSettings) -> Redis:
-    if settings.redis_url is None:
-        raise ValueError("no Redis URL is set")
-    url = settings.redis_url.get_secret_value()
-    options: dict[str, Any] = {
-        "socket_timeout": settings.redis_timeout_seconds,
-        "socket_connect_timeout": settings.redis_timeout_seconds,
-        # A hidden retry could apply a write twice, and would turn an outage into a hang.
-        "retry": Retry(NoBackoff(), 0),
-        "protocol": 2,
-    }
-    if not settings.redis_sentinels:
-        return Redis.from_url(url, max_connections=1000, **options)
-    addresses = [urlsplit(f"//{it.strip()}") for it in settings.redis_sentinels.split(",")]
-    login = parse_url(url)
-    master, _ = login.pop("host"), login.pop("port", None)
-    secure = login.pop("connection_class", None) is not None
-    sentinel = Sentinel([(it.hostname or "", it.port or 26379) for it in addresses], **options)
-    client: Redis = sentinel.master_for(master, ssl=secure, max_connections=1000, **login)
-    return client

@@ -1,5 +1,8 @@
 """An adventure's story: a list of actions, of which a turn reads only the end."""
 
+import json
+
+from pydantic import TypeAdapter
 from redis.client import Pipeline
 
 from game.adventure import HISTORY_LENGTH, Action
@@ -7,6 +10,8 @@ from game.changes import Change
 from store import names
 from store.database import Database
 from store.paging import Found, Window
+
+_ACTIONS = TypeAdapter(list[Action])
 
 
 def read_end(db: Database, adventure_id: str, chars: int, spare: int) -> tuple[Action, ...]:
@@ -23,7 +28,7 @@ def read_end(db: Database, adventure_id: str, chars: int, spare: int) -> tuple[A
 
 def read(db: Database, adventure_id: str, first: int = 0, last: int = -1) -> list[Action]:
     found = db.redis.lrange(names.adventure(adventure_id).story, first, last)
-    return [Action.from_json(it) for it in found]
+    return _ACTIONS.validate_python(json.loads(b"[%b]" % b",".join(found)))
 
 
 def listed(db: Database, adventure_id: str, window: Window) -> Found[Action]:

@@ -1,6 +1,6 @@
 """The stored record of a turn. It holds all that is needed to play the turn again."""
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import Literal
 
 from redis.client import Pipeline
@@ -79,7 +79,13 @@ def write(db: Database, pipe: Pipeline, turn: Turn) -> None:
 
 def find(db: Database, turn_id: str) -> Turn | None:
     packed = names.is_id(turn_id) and db.redis.get(names.turn(turn_id))
-    return unpack(Turn, packed) if packed else None
+    return _unpacked(packed) if packed else None
+
+
+@lru_cache(maxsize=8)
+def _unpacked(packed: bytes) -> Turn:
+    """Each step reads its turn twice: to do its work, and to see that no other has done it."""
+    return unpack(Turn, packed)
 
 
 def get(db: Database, turn_id: str) -> Turn:

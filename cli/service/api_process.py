@@ -1,5 +1,6 @@
 """`talehost api`."""
 
+import gc
 import signal
 import socket
 from contextlib import closing
@@ -34,4 +35,5 @@ def run_api(host: str, port: int, fd: int | None, redis_url: str | None) -> None
         server = Server(service)
         for stop in (signal.SIGINT, signal.SIGTERM):  # Else uvicorn dies of it after draining.
             signal.signal(stop, server.handle_exit)
+        gc.freeze()  # A full collection would else walk every library, and stall all requests.
         server.run([listener])

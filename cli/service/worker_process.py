@@ -1,5 +1,7 @@
 """`talehost worker`."""
 
+import gc
+
 from cli.service.connecting import connect, settings_for
 from cli.service.logs import log_as_json
 from sandbox.supervisor import Sandbox
@@ -13,4 +15,5 @@ def run_worker(redis_url: str | None) -> None:
     db = connect(settings)
     with Sandbox(settings) as sandbox:
         sandbox.self_test()
+        gc.freeze()  # A full collection would else walk every library.
         TurnWorker(db, sandbox).work()

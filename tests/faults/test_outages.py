@@ -1,6 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
+
 from benchmarks.rig.processes import frozen
 from tests.faults.counting import SCRIPTS, turns_applied
 from tests.harness.client import eventually
+
+CROWD = 60
+"""More than an API process has threads."""
 
 
 def expect_outage(admin, adventure):
@@ -29,8 +34,11 @@ def test_redis_being_down_is_a_503_and_a_turn_in_flight_survives_it(cluster, adm
 
 def test_redis_being_frozen_is_a_503_and_not_a_hang(cluster, admin):
     adventure = admin.started(SCRIPTS)
-    with frozen([cluster.stores[0].pid]):
-        expect_outage(admin, adventure)
+    logged = len(cluster.log_of(cluster.apis[0]))
+    with frozen([cluster.stores[0].pid]), ThreadPoolExecutor(CROWD) as threads:
+        list(threads.map(expect_outage, [admin] * CROWD, [adventure] * CROWD))
+    waited_out = cluster.log_of(cluster.apis[0])[logged:].count("Timeout")
+    assert 0 < waited_out < 2 * CROWD  # The rest were refused at once.
     cluster.await_ready()
     assert adventure.play("do", "go on")["status"] == "completed"
     assert turns_applied(adventure) == 1
