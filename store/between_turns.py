@@ -9,6 +9,7 @@ from game.adventure import Adventure
 from game.steps import redo, undo
 from store import adventures, events, mods, names, scenarios, steps
 from store.database import Database
+from store.right_of_way import insisting
 
 
 def edit(db: Database, adventure_id: str, amend: Callable[[Adventure], Adventure]) -> Adventure:
@@ -42,4 +43,4 @@ def step(db: Database, adventure_id: str, direction: Literal["undo", "redo"]) ->
         steps.move(pipe, source, target, stepped.step)
         events.publish(db, pipe, adventure_id, now, events.Changed(cause=direction))
 
-    db.transact(write, name.main, name.mods)
+    insisting(db, adventure_id, write)

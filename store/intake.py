@@ -27,6 +27,7 @@ from store import (
 from store.adventures import AdventureHead
 from store.database import Database
 from store.receipts import Receipt
+from store.right_of_way import giving_way
 from store.scenarios import ScenarioHead
 from store.turns import Narration, Turn
 
@@ -59,7 +60,8 @@ def submit(
         registry = mods.read(db, adventure_id)
         return _begin(db, pipe, turn_id, head, scenario, registry, move, narration)
 
-    return db.transact(write, name.main, name.mods)
+    # The mods are only read: what they send meanwhile counts as having come during the turn.
+    return db.transact(write, name.main)
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,6 @@ def hear(
     idempotency_key: str | None = None,
 ) -> Heard:
     """The event's line is stored whether or not a turn can start."""
-    name = names.adventure(adventure_id)
 
     def write(pipe: Pipeline) -> Heard:
         head, before = adventures.get(db, adventure_id), mods.read(db, adventure_id)
@@ -112,19 +113,17 @@ def hear(
         receipts.keep(db, pipe, adventure_id, idempotency_key, receipt)
         return heard
 
-    return db.transact(write_once, name.main, name.mods, name.receipts)
+    return giving_way(db, adventure_id, write_once, names.adventure(adventure_id).receipts)
 
 
 def amend_mods(db: Database, adventure_id: str, amend: Callable[[Mods], Mods]) -> Mods:
-    name = names.adventure(adventure_id)
-
     def write(pipe: Pipeline) -> Mods:
         adventures.get(db, adventure_id)
         before = mods.read(db, adventure_id)
         mods.write(pipe, adventure_id, before, after := amend(before))
         return after
 
-    return db.transact(write, name.main, name.mods)
+    return giving_way(db, adventure_id, write)
 
 
 def suspension() -> Conflict:

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 PREFIX = "talehost:"
 _ID = re.compile(r"[0-9a-f]{24}")
@@ -76,6 +76,8 @@ class AdventureNames:
     """The steps that can be undone."""
     undone: str
     mods: str
+    right_of_way: str
+    """While it exists, mods' events wait for a commit, undo or redo that they got ahead of."""
     receipts: str
     events: str
     turns: str
@@ -86,5 +88,4 @@ class AdventureNames:
 
 def adventure(adventure_id: str) -> AdventureNames:
     main = f"{PREFIX}adventure:{adventure_id}"
-    parts = ("entries", "story", "done", "undone", "mods", "receipts", "events", "turns")
-    return AdventureNames(main, **{part: f"{main}:{part}" for part in parts})
+    return AdventureNames(main, *(f"{main}:{part.name}" for part in fields(AdventureNames)[1:]))

@@ -18,6 +18,7 @@ from game.turn import Commit, Progress
 from store import adventures, events, mods, names, narrations, news, queue, stats, steps, turns
 from store.adventures import AdventureHead
 from store.database import Database
+from store.right_of_way import insisting
 from store.turns import Turn
 
 BROKEN = TurnError(code="internal_error", message="The server failed. Its log has the cause.")
@@ -26,7 +27,6 @@ log = structlog.get_logger()
 
 def advance(db: Database, turn: Turn, before: Adventure, progress: Progress, worker: str) -> None:
     """Store what the turn's job worked out from `before`."""
-    name = names.adventure(turn.adventure_id)
 
     def write(pipe: Pipeline) -> Turn | None:
         current, now = turns.find(db, turn.id), db.now()
@@ -43,7 +43,7 @@ def advance(db: Database, turn: Turn, before: Adventure, progress: Progress, wor
             head = _commit(db, pipe, moved, head, before, progress.commit, now)
         return _end(db, pipe, moved, head, now)
 
-    _log(db.transact(write, names.turn(turn.id), name.main, name.mods, even_if_full=True))
+    _log(insisting(db, turn.adventure_id, write, names.turn(turn.id), even_if_full=True))
 
 
 def answer(db: Database, turn_id: str, reply: Reply) -> Turn:
