@@ -78,6 +78,27 @@ def test_a_zip_with_a_syntax_error_opens_at_the_line(user, editor, tmp_path):
     assert (scripts["library"], scripts["output"]) == ("var one = 1;", "text")
 
 
+def test_cards_and_an_addon_are_added_from_files(user, editor, tmp_path):
+    (tmp_path / "cards.json").write_text(json.dumps([{"keys": "owl", "value": "Wise.", "x": 1}]))
+    (tmp_path / "dice/.git").mkdir(parents=True)
+    (tmp_path / "dice/.git/output.js").write_text("not ours")
+    (tmp_path / "dice/input.py").write_text("def modifier(text): return text")
+    path = user.open(editor, world_entries=[{"keys": "wolf", "entry": "Grey."}])
+    user.tab(user.editor, "World")
+    user.press("Card files")
+    user.choose_files("Add from a card file", tmp_path / "cards.json")
+    expect(user.editor).to_contain_text("2 entries")
+    user.tab(user.editor, "Add-ons")
+    user.press("Add-on files")
+    user.choose_files("Add from a folder", tmp_path / "dice")
+    user.answer("Close")
+    user.save(2)
+    saved = editor.get(path)
+    assert saved["world_entries"][1:] == [{"keys": "owl", "entry": "Wise.", "x": 1}]
+    [addon] = saved["addons"]
+    assert (addon["engine"], addon["scripts"]["output"]) == ("python", None)
+
+
 def test_saving_changes_only_what_was_edited(user, editor):
     path = user.open(
         editor,

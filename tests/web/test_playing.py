@@ -47,6 +47,15 @@ def test_every_kind_of_move(user, editor):
     open_adventure(editor).play("do", "arrive from elsewhere")
     expect(user.story).to_contain_text("arrive from elsewhere")
 
+    with user.page.expect_download() as download:
+        user.press("Adventures", "Export this adventure")
+    user.press("Adventures", "Delete this adventure")
+    user.answer("Delete")
+    expect(user.story).to_have_count(0)
+    user.press("Adventures")
+    user.choose_files("Import an adventure", download.value.path())
+    expect(user.story).to_contain_text("arrive from elsewhere")
+
 
 def test_the_player_edits_cards_memory_and_the_last_output(user, editor):
     user.open(editor, {"input": COUNTER}, world_entries=[{"keys": "Set", "entry": "calm", "x": 1}])

@@ -6,7 +6,17 @@ type Period = Schema["Period"];
 
 // A canvas cannot follow the theme, so these are legible on both.
 const COLOURS = ["#3d8bd4", "#d9822b", "#d6517d", "#35a07a", "#9470d8", "#a39422", "#8a8f98"];
-const AXIS = { stroke: "#85817a", grid: { stroke: "#85817a26", width: 1 }, ticks: { show: false } };
+const AXIS = {
+  font: "12px Arial, sans-serif",
+  stroke: "#85817a",
+  grid: { stroke: "#85817a26", width: 1 },
+  ticks: { show: false },
+};
+const FROM_ZERO: uPlot.Scale = { range: (_, __, most) => [0, (most || 1) * 1.1] };
+const POWERS_OF_TEN: uPlot.Scale = {
+  distr: 3,
+  range: (_, least, most) => uPlot.rangeLog(least ?? 0.01, most ?? 1, 10, true),
+};
 const HEIGHT = 160;
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "short", hourCycle: "h23" });
 const clock = (seconds: number) => CLOCK.format(seconds * 1000);
@@ -18,9 +28,11 @@ interface Props {
   format(value: number): string;
   /** Its values are counts, so the axis shows no fractions. */
   whole?: boolean;
+  /** So that one outlier does not flatten the rest. */
+  logarithmic?: boolean;
 }
 
-function options({ series, format, whole }: Props, width: number): uPlot.Options {
+function options({ series, format, whole, logarithmic }: Props, width: number): uPlot.Options {
   const lines = Object.keys(series).map((label, at): uPlot.Series => {
     const stroke = COLOURS[at % COLOURS.length];
     return {
@@ -41,7 +53,7 @@ function options({ series, format, whole }: Props, width: number): uPlot.Options
     width,
     height: HEIGHT,
     cursor: { drag: { x: false }, y: false },
-    scales: { y: { range: (_, __, most) => [0, (most || 1) * 1.1] } },
+    scales: { y: logarithmic ? POWERS_OF_TEN : FROM_ZERO },
     axes: [
       { ...AXIS, size: 28, space: 70, values: (_, ticks) => ticks.map(clock) },
       {
@@ -49,11 +61,15 @@ function options({ series, format, whole }: Props, width: number): uPlot.Options
         size: 56,
         values: (_, ticks) => ticks.map((it) => format(it)),
         ...(whole && { incrs: steps }),
+        ...(logarithmic && { splits: decades, filter: (_, ticks) => ticks }),
       },
     ],
     series: [{ label: "At", value: (_, time) => (time ? clock(time) : "now") }, ...lines],
   };
 }
+
+const decades = (_: uPlot, __: number, least: number, most: number) =>
+  [1e-3, 0.01, 0.1, 1, 10, 100, 1000].filter((it) => it >= least && it <= most);
 
 function lonePoints(plot: uPlot, index: number) {
   const values = [...plot.data[index]!];

@@ -92,6 +92,7 @@ function Charts({ periods }: { periods: Period[] }) {
           p99: (it) => it.p99_seconds,
         }}
         format={duration}
+        logarithmic
       />
       <Chart
         title="Queue depth"

@@ -1,7 +1,7 @@
 import { useEffect, useMemo } from "preact/hooks";
 import { Await, Badge, Tabs } from "../shared/controls";
 import { useLoad } from "../shared/loading";
-import { attempt } from "../shared/notices";
+import { attempt, report } from "../shared/notices";
 import { TopBar } from "../shared/Shell";
 import { Draft } from "./draft";
 import { EditPane } from "./EditPane";
@@ -45,7 +45,7 @@ function Opened({ saved, adventure, turn }: Address & { saved: SavedScenario }) 
       draft.save().catch(() => {}); // Refused again, which leads to the line.
     }
     if (turn) draft.pane.value = "inspect";
-    void attempt(() => (adventure ? playing.open(adventure, turn) : playing.resume()));
+    (adventure ? playing.open(adventure, turn) : playing.resume()).catch(report);
     return () => playing.close();
   }, []);
 

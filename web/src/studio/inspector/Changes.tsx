@@ -50,7 +50,7 @@ function ChangeList({ changes }: { changes: Change[] }) {
                 <TextDiff before={before} after={after} />
               ) : (
                 <pre class="diff">
-                  {before !== undefined && <del>{JSON.stringify(before)}</del>}
+                  {before !== undefined && <del class="value">{JSON.stringify(before)}</del>}
                   {before !== undefined && after !== undefined && " → "}
                   {after !== undefined && <ins>{JSON.stringify(after)}</ins>}
                 </pre>

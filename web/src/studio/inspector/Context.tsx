@@ -45,7 +45,11 @@ export function Context({ trace }: { trace: Schema["Trace"] }) {
       </div>
       <pre class="context">
         {parts.map((part) => (
-          <span class={`from ${part.source}`} title={originOf(part)}>
+          <span
+            class={`from ${part.source}`}
+            title={originOf(part)}
+            data-label={part.label || undefined}
+          >
             {part.text}
           </span>
         ))}

@@ -1,6 +1,6 @@
 import { batch, computed, signal } from "@preact/signals";
 import { api, body, isProblem, ofAdventure, ofTurn, type Schema } from "../../shared/api";
-import { attempt } from "../../shared/notices";
+import { report } from "../../shared/notices";
 import { same } from "../scenario";
 import { follow } from "./events";
 
@@ -73,9 +73,9 @@ export class Playing {
     const listening = follow(
       id,
       {
-        turn: (turn) => void attempt(() => this.hear(turn)),
-        adventure: () => void attempt(() => this.refresh()),
-        resumed: () => void attempt(() => this.inOrder(load)),
+        turn: (turn) => void this.hear(turn).catch(report),
+        adventure: () => void this.refresh().catch(report),
+        resumed: () => void this.inOrder(load).catch(report),
         words: ({ turn_id, text }) =>
           (this.words.value = { [turn_id]: (this.words.value[turn_id] ?? "") + text }),
       },
