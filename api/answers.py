@@ -34,9 +34,9 @@ def page_of(found: Found[T], view: Callable[[T], V]) -> Page[V]:
 
 async def _window(
     limit: Annotated[int, Query(ge=1, le=500)] = 50,
-    cursor: Annotated[str | None, Query(pattern=r"^[0-9]{1,18}$")] = None,
+    cursor: Annotated[str | None, Query(pattern=r"^[0-9]{0,18}$")] = None,
 ) -> Window:
-    return Window(limit, None if cursor is None else int(cursor))
+    return Window(limit, int(cursor) if cursor else None)
 
 
 Paging = Annotated[Window, Depends(_window)]

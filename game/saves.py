@@ -12,13 +12,13 @@ from game.mods.registry import Mods
 from game.refusals import Invalid, require_within
 from game.scenario import MAIN_SET
 from game.settings import GameSettings
-from game.values import Value, to_json
+from game.values import Sent, to_json
 
 Count = Annotated[int, Field(ge=0, le=2**53)]
 Seed = Annotated[int, Field(ge=-(2**63), le=2**64)]
 
 
-class Situation(Value):
+class Situation(Sent):
     """All of an adventure that a script can see."""
 
     seed: Seed = 0

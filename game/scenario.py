@@ -5,13 +5,13 @@ from typing import Annotated, Literal, NotRequired, Self
 from pydantic import ConfigDict, Field, StringConstraints, model_validator, with_config
 from typing_extensions import TypedDict
 
-from game.values import Value
+from game.values import Sent, Value
 from sandbox.calls import EngineName
 
 Dialect = Literal["classic", "phoenix"]
 Name = Annotated[str, StringConstraints(min_length=1, max_length=200)]
 ActionName = Annotated[str, StringConstraints(pattern=r"^\S+$", max_length=64)]
-Seconds = Annotated[float, Field(ge=0, le=1e9)]
+Seconds = Annotated[float, Field(ge=0, le=1e10)]
 
 MAIN_SET = "main"
 """The name of a scenario's own script set."""
@@ -38,7 +38,7 @@ class Scripts(Value):
     output: str | None = None
 
 
-class ScriptSet(Value):
+class ScriptSet(Sent):
     """Scripts with a library, globals and state of their own."""
 
     name: Name
@@ -47,7 +47,7 @@ class ScriptSet(Value):
     scripts: Scripts = Scripts()
 
 
-class BuiltInAction(Value):
+class BuiltInAction(Sent):
     """Something the model may do in any adventure of the scenario."""
 
     name: ActionName
@@ -59,7 +59,7 @@ class BuiltInAction(Value):
     tags: tuple[str, ...] = ()
 
 
-class Scenario(Value):
+class Scenario(Sent):
     name: Name
     description: str = ""
     prompt: str = ""

@@ -7,7 +7,7 @@ writer refuse those; the standard library's escape them, so all JSON goes throug
 import json
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 
 def to_json(value: object) -> str:
@@ -36,3 +36,17 @@ class Value(BaseModel):
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         return cls.model_validate(json.loads(text))
+
+
+class Sent(Value):
+    """A value that clients write. Many of them send null for an optional field that is not set."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_left_out(cls, given: object) -> object:
+        if not isinstance(given, dict) or None not in given.values():
+            return given
+        optional = {
+            it.alias or name for name, it in cls.model_fields.items() if not it.is_required()
+        }
+        return {name: it for name, it in given.items() if it is not None or name not in optional}

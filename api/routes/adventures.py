@@ -20,13 +20,13 @@ from game.adventure import Adventure, begin_adventure
 from game.entries import require_room_for
 from game.refusals import require_within
 from game.saves import Save, Seed
-from game.values import Value
+from game.values import Sent, Value
 from store import adventures, between_turns, deletion, scenarios, snapshots, story
 
 router = keyed_router("Adventures")
 
 
-class AdventureRequest(Value):
+class AdventureRequest(Sent):
     scenario_id: str
     seed: Seed | None = None
     """The same seed and moves roll the same dice."""

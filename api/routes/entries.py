@@ -28,10 +28,10 @@ class EntryView(TypedDict):
 
 @with_config(ConfigDict(extra="allow"))
 class EntryEdit(TypedDict, total=False):
-    """What is left out stays as it is."""
+    """What is left out stays as it is, and so does any of these that is null."""
 
-    keys: str
-    entry: str
+    keys: str | None
+    entry: str | None
     type: str | None
     title: str | None
     description: str | None
@@ -68,8 +68,10 @@ def edit_entry(
     adventure_id: str, entry_id: str, fields: Annotated[EntryEdit, Body()], db: Db, caller: Player
 ) -> EntryView:
     caller.adventure(db, adventure_id)
+    standard = EntryEdit.__optional_keys__
+    given = {name: it for name, it in fields.items() if it is not None or name not in standard}
     after = between_turns.edit(
-        db, adventure_id, lambda it: edits.update_entry(it, entry_id, fields, db.settings)
+        db, adventure_id, lambda it: edits.update_entry(it, entry_id, given, db.settings)
     )
     return _view(edits.find_entry(after, entry_id))
 

@@ -23,7 +23,7 @@ router = keyed_router("Events")
 BATCH = 50
 QUIET_SECONDS = 5.0
 RECONNECT_MS = 1000
-_EVENT_ID = r"^[0-9]{1,18}(-[0-9]{1,18})?$"
+_EVENT_ID = r"^([0-9]{1,18}(-[0-9]{1,18})?)?$"
 
 
 @router.get(

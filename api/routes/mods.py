@@ -16,7 +16,7 @@ from game.mods.events import EVENTS, parse_event
 from game.mods.registry import Actor
 from game.mods.requests import Unanswered, describe_actor, forget_actor
 from game.scenario import Name
-from game.values import Value
+from game.values import Sent, Value
 from store import intake, mods, scenarios
 
 router = keyed_router("Mods", "/v1/adventures/{adventure_id}")
@@ -44,7 +44,7 @@ class ModAnswer(Value):
     """Why a request was only kept as an event."""
 
 
-class ActorRequest(Value):
+class ActorRequest(Sent):
     factions: Annotated[tuple[Name, ...], Field(max_length=100)] = ()
     description: str | None = None
 

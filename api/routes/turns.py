@@ -1,9 +1,10 @@
 """Playing turns, and reading them afterwards."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from fastapi import Header, Response
 from fastapi.concurrency import run_in_threadpool
+from pydantic import model_validator
 
 from api.answers import JsonAnswer, Page, Paging, page_of
 from api.callers import Caller
@@ -17,7 +18,7 @@ from game.narrators.interface import Choice, Reply
 from game.refusals import Conflict, require_within
 from game.reports import TurnError
 from game.scenario import Name
-from game.values import Value
+from game.values import Sent, Value
 from store import intake, progress, scenarios, snapshots, turns
 from store.turns import NarratedBy, Narration, Turn
 
@@ -29,7 +30,7 @@ STILL_IN_FLIGHT: dict[int | str, dict[str, Any]] = {
 _CANCELLED = TurnError(code="cancelled", message="The turn was cancelled.")
 
 
-class Narrated(Value):
+class Narrated(Sent):
     narrator: NarratedBy = "server"
     stream: bool = False
     """Also send the model's words on the event stream, if the scenario has no output hook."""
@@ -46,9 +47,16 @@ class TurnRequest(Narrated):
     """The NPC who answers."""
 
 
-class Output(Value):
-    text: str
+class Output(Sent):
+    text: str = ""
+    """May be left out beside an action, as a model's tool call often has no text."""
     action: Choice | None = None
+
+    @model_validator(mode="after")
+    def _is_an_answer(self) -> Self:
+        if not self.model_fields_set:
+            raise ValueError("give text, an action, or both")
+        return self
 
 
 @router.post("/adventures/{adventure_id}/turns", response_model=TurnView, responses=STILL_IN_FLIGHT)

@@ -11,12 +11,12 @@ from game.refusals import Invalid, require_within
 from game.reports import Offer
 from game.scenario import ActionName, Name, Seconds
 from game.settings import GameSettings
-from game.values import Value
+from game.values import Sent
 
 Tags = Annotated[list[Name], Field(max_length=20)]
 
 
-class Event(Value):
+class Event(Sent):
     model_config = ConfigDict(strict=True, alias_generator=to_camel)
 
     def apply(self, mods: Mods, now: float) -> Mods:
