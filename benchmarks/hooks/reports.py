@@ -66,7 +66,7 @@ def scaling(turns: int, peer_folder: Path | None) -> None:
             _row(entries, *ms.values())
 
 
-def memory(scenarios: int = 200, rounds: int = 3) -> None:
+def memory(scenarios: int = 200, rounds: int = 2) -> None:
     _heading("One worker, with scenarios taking turns", "Scenarios", "Peak MB (PSS)", "Warm hooks")
     with Sandbox(SandboxSettings()) as sandbox:
         plays = [workloads.play(sandbox, each, rounds) for each in workloads.own_sets().values()]
