@@ -1,12 +1,18 @@
-"""Reading a request's body: within a limit, and only as JSON that we could store again."""
+"""Reading a request's body within a limit: as files in memory, or as JSON that we could store."""
 
 import json
 import math
 from typing import Any
 
 from fastapi import Request
+from starlette.formparsers import MultiPartException, MultiPartParser
 
+from game.files.sources import MAX_FILES
 from game.refusals import Invalid, require_within
+
+
+class _InMemory(MultiPartParser):
+    spool_max_size = 0  # No size at which a file goes to the disk.
 
 
 class BoundedRequest(Request):
@@ -30,6 +36,15 @@ class BoundedRequest(Request):
             )
         except (ValueError, RecursionError) as error:
             raise Invalid("invalid_json", f"The body is not usable JSON: {error}.") from None
+
+    async def parse_files(self) -> None:
+        if not self.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+            message = "Send multipart/form-data, as in `curl -F files=@scripts.zip`."
+            raise Invalid("invalid_request", message)
+        try:
+            self._form = await _InMemory(self.headers, self.stream(), max_files=MAX_FILES).parse()
+        except MultiPartException as error:
+            raise Invalid("invalid_request", f"The upload is not usable: {error.message}") from None
 
 
 def _finite(text: str) -> Any:

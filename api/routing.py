@@ -43,7 +43,9 @@ class KeyedRoute(APIRoute):
                 is_upload = hasattr(self.endpoint, "takes_upload") and caller.role != "token"
                 limits = service.settings
                 await request.read(limits.max_upload_bytes if is_upload else limits.max_body_bytes)
-                if not isinstance(self.body_field.field_info, params.Form):
+                if isinstance(self.body_field.field_info, params.Form):
+                    await request.parse_files()
+                else:
                     request.parse_json()
             response = await handle(request)
             response.headers.update(

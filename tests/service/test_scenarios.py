@@ -125,3 +125,13 @@ def test_a_folder_can_be_read_without_being_stored(editor):
 def test_a_doubtful_upload_is_refused_by_name(editor, files, named):
     detail = upload(editor, files, 422)["detail"]
     assert all(name in detail for name in named)
+
+
+def test_a_folder_may_have_thousands_of_files(editor):
+    files = {"input.js": b"text"} | {f".git/objects/{number}": b"" for number in range(1500)}
+    assert upload(editor, files, 200, "read")["scenario"]["scripts"]["input"] == "text"
+
+
+def test_a_zip_sent_bare_is_told_how_to_come(editor):
+    answer = editor.http.post("/v1/scenarios/import", content=zipped({"input.js": "text"}))
+    assert (answer.status_code, "curl -F files=@" in answer.json()["detail"]) == (422, True)
