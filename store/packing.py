@@ -13,5 +13,9 @@ def pack(value: Value) -> bytes:
     return zstandard.compress(value.to_json().encode())
 
 
+def unpacked_size(packed: bytes) -> int:
+    return zstandard.frame_content_size(packed)
+
+
 def unpack(kind: type[V], packed: bytes) -> V:
     return kind.from_json(zstandard.decompress(packed))

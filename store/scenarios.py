@@ -15,7 +15,7 @@ from game.values import Value
 from sandbox.limits import MB
 from store import names
 from store.database import Database
-from store.packing import pack, unpack
+from store.packing import pack, unpack, unpacked_size
 from store.paging import Found, Window, page, rank
 
 
@@ -125,13 +125,13 @@ def revision(db: Database, scenario_id: str, number: int) -> Revision:
     return _weighed_revision(db, scenario_id, number)[0]
 
 
-@cached(LRUCache(16 * MB, getsizeof=lambda weighed: weighed[1]), lock=Lock())
+@cached(LRUCache(64 * MB, getsizeof=lambda weighed: weighed[1]), lock=Lock())
 def _weighed_revision(db: Database, scenario_id: str, number: int) -> tuple[Revision, int]:
-    """With its packed size, which is about a fifth of what it takes in memory."""
+    """With about what it takes in memory. Its packed size may be a thousandth of that."""
     packed = db.redis.hget(names.scenario(scenario_id), f"revision:{number}")
     if packed is None:
         raise NotFound("revision")
-    return unpack(Revision, packed), len(packed)
+    return unpack(Revision, packed), unpacked_size(packed)
 
 
 def newest_revision(db: Database, scenario_id: str) -> Revision:
