@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from game.entries import Entries, new_entry
+from game.entries import Entries, new_entry, require_room_for
 from game.refusals import require_within
 from game.scenario import Dialect, Scenario
+from game.settings import GameSettings
 from game.values import Value, to_json
 
 ActionType = Literal["start", "do", "say", "story", "continue", "event"]
@@ -81,6 +82,16 @@ def begin_adventure(scenario: Scenario, seed: int, answers: Mapping[str, str]) -
         next_entry_id=len(entries) + 1,
     )
     return Adventure(standing, entries)
+
+
+def require_within_limits(adventure: Adventure, settings: GameSettings) -> None:
+    """For a new adventure, whose texts the player's answers may have lengthened."""
+    standing = adventure.standing
+    answers = sum(len(question) + len(it) for question, it in standing.placeholders.items())
+    require_within("The placeholders", answers, settings.max_text_chars)
+    require_within("The memory", len(standing.memory), settings.max_context_chars)
+    require_within("The author's note", len(standing.authors_note), settings.max_context_chars)
+    require_room_for(adventure.entries, settings)
 
 
 def questions(scenario: Scenario) -> list[str]:

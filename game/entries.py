@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import Any
 
 from game.refusals import Invalid, require_within
-from game.text import searchable
-from game.values import to_json
+from game.text import searchable, utf8_size
+from game.values import to_script_json
 from sandbox.settings import SandboxSettings
 
 _USABLE_ID = re.compile(r"[\w-][\w.-]{0,63}", re.ASCII)
@@ -25,7 +25,7 @@ class WorldEntry:
     @classmethod
     def of(cls, fields: Mapping[str, Any]) -> "WorldEntry":
         try:
-            return cls(fields["id"], to_json(fields))
+            return cls(fields["id"], to_script_json(fields))
         except (ValueError, RecursionError) as error:
             raise Invalid("invalid_entry", f"A world entry cannot be saved: {error}.") from None
 
@@ -89,7 +89,7 @@ def require_room_for(entries: Entries, limits: SandboxSettings) -> None:
 
 def require_size_of(entries: Entries, limits: SandboxSettings) -> None:
     require_within("World entries", len(entries), limits.max_entries, "entries")
-    size = sum(len(entry.text) for entry in entries)
+    size = sum(utf8_size(entry.text) for entry in entries)
     require_within("World entries", size, limits.max_entries_bytes, "bytes")
 
 

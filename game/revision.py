@@ -9,6 +9,7 @@ from game.refusals import Invalid, require_within
 from game.reports import TurnError
 from game.scenario import MAIN_SET, Scenario, ScriptSet
 from game.settings import GameSettings
+from game.text import utf8_size
 from game.values import Value, to_json
 from sandbox.calls import SCRIPTS, EngineName, Failed, Hook, Program, Runner
 
@@ -89,7 +90,7 @@ def _program(script_set: ScriptSet, build: Build) -> Program:
 def _require_within_limits(scenario: Scenario, settings: GameSettings) -> None:
     require_within("Add-ons", len(scenario.addons), settings.max_addons, "script sets")
     sources = (source or "" for it in scenario.script_sets for _, source in it.scripts)
-    size = sum(len(source.encode(errors="surrogatepass")) for source in sources)
+    size = sum(map(utf8_size, sources))
     require_within("The scripts", size, settings.max_script_bytes, "bytes")
     require_within("max_chars", scenario.max_chars, settings.max_context_chars)
     for field in ("description", "prompt", "memory", "authors_note"):

@@ -6,13 +6,14 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from game.adventure import Action, Adventure, Standing
-from game.entries import adopt, require_room_for, require_shallow
+from game.adventure import Action, Adventure, Standing, require_within_limits
+from game.entries import adopt, require_shallow
 from game.mods.registry import Mods
 from game.refusals import Invalid, require_within
 from game.scenario import MAIN_SET
 from game.settings import GameSettings
-from game.values import Sent, to_json
+from game.text import utf8_size
+from game.values import Sent, to_script_json
 
 Count = Annotated[int, Field(ge=0, le=2**53)]
 Seed = Annotated[int, Field(ge=-(2**63), le=2**64)]
@@ -38,14 +39,11 @@ class Situation(Sent):
         """Refuses what no script could have saved."""
         require_within("Add-on states", len(self.addon_states), 8 * settings.max_addons, "states")
         require_within("World entries", len(self.world_entries), settings.max_entries, "entries")
-        for what, text in (("The memory", self.memory), ("The author's note", self.authors_note)):
-            require_within(what, len(text), settings.max_context_chars)
         for action in self.history:
             require_within("An action", len(action.gap + action.text), settings.max_hook_text_chars)
         states = self.addon_states | ({} if self.state is None else {MAIN_SET: self.state})
         texts = [_json("A world entry", entry) for entry in self.world_entries]
         entries, next_id = adopt(texts, (), self.next_entry_id)
-        require_room_for(entries, settings)
         standing = Standing(
             **self.model_dump(include={"seed", "placeholders", "memory", "authors_note"}),
             action_count=self.action_count,
@@ -53,7 +51,9 @@ class Situation(Sent):
             quests=_saved("The quests", self.quests, settings),
             next_entry_id=next_id,
         )
-        return Adventure(standing, entries, tuple(self.history))
+        adventure = Adventure(standing, entries, tuple(self.history))
+        require_within_limits(adventure, settings)
+        return adventure
 
 
 class Save(Situation):
@@ -84,27 +84,36 @@ class Save(Situation):
         )
 
     def adventure(self, settings: GameSettings) -> Adventure:
-        self.mods.require_room_since(Mods(), settings)
-        require_within("What mods registered", len(self.mods.to_json()), _mod_room(settings))
+        _require_room_for_mods(self.mods, settings)
         adventure = super().adventure(settings)
         return replace(adventure, standing=adventure.standing.but(started=self.started))
 
 
-def _mod_room(settings: GameSettings) -> int:
-    counts = (settings.max_mod_lines, settings.max_mod_contexts, settings.max_actors)
-    return (sum(counts) + 4 * settings.max_mod_actions) * settings.max_mod_text_chars
+def _require_room_for_mods(mods: Mods, settings: GameSettings) -> None:
+    """An adventure can be past its mods' limits with nobody at fault, and its export must open.
+
+    Undo gives back the lines of many turns, and scripts and mods may fill the same room at once.
+    """
+    limits = {
+        "max_mod_lines": 100 * settings.max_mod_lines,
+        "max_mod_contexts": 2 * settings.max_mod_contexts,
+        "max_mod_actions": 2 * settings.max_mod_actions,
+    }
+    mods.require_room_since(Mods(), settings.model_copy(update=limits))
+    texts = settings.max_mod_lines + settings.max_mod_contexts + settings.max_actors
+    room = 2 * (texts + 4 * settings.max_mod_actions) * settings.max_mod_text_chars
+    require_within("What mods registered", len(to_script_json(mods.model_dump())), room)
 
 
 def _saved(what: str, value: object, settings: GameSettings) -> str:
     text = _json(what, value)
-    size = len(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
-    require_within(what, size, settings.max_state_bytes)
+    require_within(what, utf8_size(text), settings.max_state_bytes, "bytes")
     require_shallow(what, text, settings)
     return text
 
 
 def _json(what: str, value: object) -> str:
     try:
-        return to_json(value)
+        return to_script_json(value)
     except RecursionError:
         raise Invalid("too_deep", f"{what} is nested too deeply.") from None

@@ -12,6 +12,10 @@ def units(text: str) -> int:
     return len(text) if text.isascii() else len(_encode(text)) // 2
 
 
+def utf8_size(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode(errors="surrogatepass"))
+
+
 def head(text: str, limit: int) -> str:
     """The longest start of `text` within `limit` units. No character is cut in half."""
     kept = text[: max(limit, 0)]

@@ -15,6 +15,12 @@ def to_json(value: object) -> str:
     return json.dumps(value, separators=(",", ":"), allow_nan=False)
 
 
+def to_script_json(value: object) -> str:
+    """As `JSON.stringify` writes it, so that a value has one size wherever it came from."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    return text.encode(errors="backslashreplace").decode()
+
+
 class Value(BaseModel):
     """An immutable record that refuses fields it does not know."""
 

@@ -16,9 +16,7 @@ from api.views.adventures import (
     view_adventure,
 )
 from game import edits
-from game.adventure import Adventure, begin_adventure
-from game.entries import require_room_for
-from game.refusals import require_within
+from game.adventure import Adventure, begin_adventure, require_within_limits
 from game.saves import Save, Seed
 from game.values import Sent, Value
 from store import adventures, between_turns, deletion, scenarios, snapshots, story
@@ -44,13 +42,11 @@ class AdventureEdit(Value):
 
 @router.post("/adventures", status_code=201)
 def start_adventure(asked: AdventureRequest, db: Db, caller: KeyHolder) -> NewAdventure:
-    size = sum(len(question) + len(answer) for question, answer in asked.placeholders.items())
-    require_within("The placeholders", size, db.settings.max_text_chars)
     head = caller.scenario(db, asked.scenario_id)
     seed = secrets.randbits(48) if asked.seed is None else asked.seed
     scenario = scenarios.revision(db, head.id, head.revision).scenario
     adventure = begin_adventure(scenario, seed, asked.placeholders)
-    require_room_for(adventure.entries, db.settings)
+    require_within_limits(adventure, db.settings)
     made, token = adventures.create(db, head.id, caller.id, adventure)
     return NewAdventure.of(made, token=token)
 

@@ -18,6 +18,7 @@ from game.files.sources import MAX_FILES, Disk, Memory
 from game.refusals import Invalid, require_within
 from game.scenario import Scenario, Scripts, ScriptSet
 from game.settings import GameSettings
+from game.text import utf8_size
 from sandbox.calls import Script
 
 
@@ -128,7 +129,7 @@ class _Import:
         sources: dict[str, str] = {}
         for script, path in paths.items():
             sources[script] = layout.folder.text(path, verbatim=verbatim)
-            self._script_bytes += len(sources[script].encode(errors="surrogatepass"))
+            self._script_bytes += utf8_size(sources[script])
             what = f"The scripts up to {quoted(layout.folder.name_of(path))}"
             require_within(what, self._script_bytes, self._settings.max_script_bytes, "bytes")
         return Scripts(**sources)
