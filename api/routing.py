@@ -6,7 +6,6 @@ from inspect import iscoroutinefunction
 from typing import Annotated, Any, TypeVar
 
 from fastapi import APIRouter, Depends, Request, Response, params
-from fastapi.concurrency import run_in_threadpool
 from fastapi.requests import HTTPConnection
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
@@ -15,6 +14,7 @@ from fastapi.security.utils import get_authorization_scheme_param
 from api.answers import JsonAnswer
 from api.bodies import BoundedRequest
 from api.callers import Caller, Role, identify
+from api.lanes import enter_lane, in_lane
 from api.problems import Unauthenticated
 from api.service import Service
 from game.values import Value
@@ -74,7 +74,8 @@ async def authenticate(request: Request) -> Caller:
         if not (request.method == "GET" and credentials.record_named(credentials.TOKEN, secret)):
             raise Unauthenticated("Send the header Authorization: Bearer KEY.")
     service = await _service(request)
-    return await run_in_threadpool(identify, service.db, service.settings, secret)
+    enter_lane(secret)
+    return await in_lane(identify, service.db, service.settings, secret)
 
 
 def _answering(endpoint: Endpoint, status: int) -> Endpoint:
@@ -88,8 +89,8 @@ def _answering(endpoint: Endpoint, status: int) -> Endpoint:
         return answer(await endpoint(**arguments))
 
     @wraps(endpoint)
-    def in_a_thread(**arguments: Any) -> object:
-        return answer(endpoint(**arguments))
+    async def in_a_thread(**arguments: Any) -> object:
+        return await in_lane(lambda: answer(endpoint(**arguments)))
 
     return on_the_loop if iscoroutinefunction(endpoint) else in_a_thread
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Header
-from fastapi.concurrency import run_in_threadpool
 
+from api.lanes import in_lane
 from api.listener import Inbox
 from api.routing import Running
 from api.service import Service
@@ -40,7 +40,7 @@ class Waiter:
             if left <= 0:
                 break
             await inbox.wait(min(left, LOOK_SECONDS))
-            turn = await run_in_threadpool(turns.get, self.service.db, turn.id)
+            turn = await in_lane(turns.get, self.service.db, turn.id)
         return turn
 
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import Annotated
 
 from fastapi import Header, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
 
 from api.callers import Caller
+from api.lanes import in_lane
 from api.routing import Player, Running, authenticate, keyed_router
 from api.service import Service
 from api.views.turns import TurnView
@@ -63,7 +63,7 @@ async def _stream(
         yield format_sse_event(id=position, retry=RECONNECT_MS)
         while not service.draining:
             caller = await authenticate(request)  # A revoked key stops listening.
-            batch = await run_in_threadpool(_read, service.db, caller, adventure_id, position)
+            batch = await in_lane(_read, service.db, caller, adventure_id, position)
             position = next(reversed(batch), position)
             # Taken after the read, so that a turn's last words come before its end.
             for words in inbox.take_texts():

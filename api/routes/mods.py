@@ -3,10 +3,10 @@
 from typing import Annotated, Any
 
 from fastapi import Header, Path, Response
-from fastapi.concurrency import run_in_threadpool
 from pydantic import BeforeValidator, Field
 from pydantic_core import PydanticCustomError
 
+from api.lanes import in_lane
 from api.routes.turns import Narrated, answer_about
 from api.routing import Db, KeyHolder, keyed_router
 from api.views.mods import ActorView, ModsView
@@ -73,7 +73,7 @@ async def send_mod_event(
         return intake.hear(db, adventure_id, event, sent.narration, idempotency_key)
 
     with waiter.watching(adventure_id) as inbox:
-        heard = await run_in_threadpool(hear)
+        heard = await in_lane(hear)
         turn = await waiter.settled(heard.turn, inbox) if heard.turn else None
     view = TurnView.of(turn, caller) if turn else None
     return answer_about(turn, ModAnswer(turn=view, unanswered=heard.unanswered))

@@ -1,13 +1,18 @@
-"""Who gets the next worker or model call. These drive the store alone, so the order is exact."""
+"""Who gets the next worker, model call or thread. No service runs, so the order is exact."""
 
+import asyncio
+from functools import partial
 from itertools import count
+from threading import Event
 
 import pytest
 
+from api.lanes import enter_lane, in_lane
 from store import dispatch, names, narrations, queue
 from store.narrations import Call
 from store.paging import rank
 from store.queue import QUEUE_KEY, Ticket, TurnJob
+from tests.harness.client import PATIENCE_SECONDS
 
 
 class Crew:
@@ -112,3 +117,19 @@ def test_model_calls_go_first_to_the_key_with_the_fewest(db):
     assert narrations.claim(db, 3) == [flood[0], good[0], flood[1]]
     assert narrations.claim(db, 1) == [good[1]]
     assert set(narrations.claim(db, 100)) == {*flood[2:], good[2]}
+
+
+def test_a_caller_with_many_slow_requests_leaves_threads_for_others():
+    released = Event()
+
+    async def request(secret, work):
+        enter_lane(secret)
+        return await in_lane(work)
+
+    async def crowd():
+        hold = partial(released.wait, PATIENCE_SECONDS)
+        flood = asyncio.gather(*(request("flooder", hold) for _ in range(100)))
+        await asyncio.create_task(request("good", released.set))
+        return await flood
+
+    assert all(asyncio.run(crowd()))

@@ -1,0 +1,30 @@
+"""Each caller's share of the threads.
+
+One process's threads take turns on one core, so a caller with many requests at once would slow
+every step of everyone else's. Its further requests wait on the event loop, which costs nothing.
+"""
+
+from asyncio import Semaphore
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import ParamSpec, TypeVar
+from weakref import WeakValueDictionary
+
+from fastapi.concurrency import run_in_threadpool
+
+WIDTH = 3
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_lanes: WeakValueDictionary[str, Semaphore] = WeakValueDictionary()
+_lane: ContextVar[Semaphore] = ContextVar("lane")
+
+
+def enter_lane(secret: str) -> None:
+    """For the rest of this request."""
+    _lane.set(_lanes.setdefault(secret, Semaphore(WIDTH)))
+
+
+async def in_lane(work: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
+    async with _lane.get():
+        return await run_in_threadpool(work, *arguments, **options)
