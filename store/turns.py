@@ -82,7 +82,7 @@ def find(db: Database, turn_id: str) -> Turn | None:
     return _unpacked(packed) if packed else None
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=2)
 def _unpacked(packed: bytes) -> Turn:
     """Each step reads its turn twice: to do its work, and to see that no other has done it."""
     return unpack(Turn, packed)
