@@ -19,7 +19,3 @@ def unpacked_size(packed: bytes) -> int:
 
 def unpack(kind: type[V], packed: bytes) -> V:
     return kind.from_json(zstandard.decompress(packed))
-
-
-def unpacked_size(packed: bytes) -> int:
-    return zstandard.frame_content_size(packed)
