@@ -84,4 +84,12 @@ def as_of_now(db: Database, turn: Turn) -> Turn:
 def _visible(report: Report, caller: Caller) -> Report:
     if report.error and not caller.is_author:
         report = report.but(error=TurnError(code=report.error.code))
-    return report.but(context=None, actions=()) if caller.role == "token" else report
+    if caller.role != "token":
+        return report
+    return report.but(context=None, actions=(), warnings=tuple(map(_discreet, report.warnings)))
+
+
+def _discreet(warning: TurnWarning) -> TurnWarning:
+    """Those about mods and actions name parts of the context, and what was on offer."""
+    telling = warning.code.startswith(("mod_", "action_"))
+    return warning.but(message="A token is not shown the details.") if telling else warning

@@ -12,6 +12,7 @@ from tests.harness.client import Client
 SECRETIVE = {
     "input": """// SOURCE
         log('LOGGED'); state.hidden = 'STATE'; state.displayStats = [{key: 'HP', value: 3}]
+        mod.setContext('CONTEXT', 'too long to fit', 'x'.repeat(3000), 60)
         if (text.includes('fail')) throw new Error('THROWN')
         text""",
     "context": "text + 'CONTEXT'",
