@@ -1,6 +1,7 @@
 """An adventure read as it is at one moment, or as it was at an earlier version."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 from game.adventure import Adventure
 from game.changes import Change
@@ -38,16 +39,20 @@ def take(db: Database, adventure_id: str, *, whole_story: bool = False) -> Snaps
 def at_version(db: Database, adventure_id: str, version: int, chars: int, spare: int) -> Adventure:
     """Takes back, in memory, every change since. `chars` and `spare` are as for `load`."""
 
-    def read(_: object) -> Adventure:
-        since = range(adventures.get(db, adventure_id).version, version, -1)
-        # Read twice rather than held, since there may be thousands, each with a state.
-        added = sum(len(_kept_change(db, adventure_id, it).added) for it in since)
-        adventure = adventures.load(db, adventure_id, chars, spare + added)
-        for number in since:
-            adventure = _kept_change(db, adventure_id, number).backwards().apply(adventure)
-        return adventure
+    # Changes are read twice rather than held, since there may be thousands, each with a state.
+    # None is ever rewritten, so a turn that is played meanwhile costs only its own.
+    @cache
+    def added_by(number: int) -> int:
+        return len(_kept_change(db, adventure_id, number).added)
 
-    return db.transact(read, names.adventure(adventure_id).main)
+    def read(_: object) -> tuple[range, Adventure]:
+        since = range(adventures.get(db, adventure_id).version, version, -1)
+        return since, adventures.load(db, adventure_id, chars, spare + sum(map(added_by, since)))
+
+    since, adventure = db.transact(read, names.adventure(adventure_id).main)
+    for number in since:
+        adventure = _kept_change(db, adventure_id, number).backwards().apply(adventure)
+    return adventure
 
 
 def change_by(db: Database, turn: Turn) -> Change | None:
