@@ -1,5 +1,6 @@
 """Running scripts without saving anything: one hook on made-up text, or a past turn again."""
 
+import json
 import time
 from typing import Annotated, Literal, Self
 
@@ -19,7 +20,7 @@ from game.replay import differences, replay
 from game.reports import HookRun, Status, TurnError, TurnWarning
 from game.revision import admit_scenario
 from game.saves import Situation
-from game.scenario import Scenario
+from game.scenario import MAIN_SET, Scenario
 from game.trial import try_hook
 from sandbox.calls import Hook, Runner
 from store import names, scenarios, snapshots
@@ -28,7 +29,10 @@ router = keyed_router("Trials")
 
 
 class TrialRequest(Situation):
-    """Memory, author's note and world entries are the scenario's unless they are given."""
+    """Memory, author's note and world entries are the scenario's unless they are given.
+
+    `state` is laid over a new adventure's, so it need not spell out `memory`.
+    """
 
     scenario_id: str | None = None
     scenario: SentScenario | None = None
@@ -51,7 +55,11 @@ class TrialRequest(Situation):
             "authors_note": fresh.standing.authors_note,
             "world_entries": [entry.fields for entry in fresh.entries],
         }
-        return self.but(**{k: v for k, v in defaults.items() if k not in self.model_fields_set})
+        filled = self.but(**{k: v for k, v in defaults.items() if k not in self.model_fields_set})
+        if self.state is None:
+            return filled
+        first_state = json.loads(fresh.standing.state_of(MAIN_SET, scenario.dialect))
+        return filled.but(state=first_state | self.state)
 
 
 class Trial(Saved):

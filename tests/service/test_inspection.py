@@ -69,6 +69,13 @@ def test_a_trial_runs_one_hook_on_given_text_and_state(editor):
     assert editor.get("/v1/adventures")["items"] == []
 
 
+def test_a_trials_state_has_the_memory_that_scripts_count_on(editor):
+    scenario = {"name": "N", "scripts": {"input": "state.memory.authorsNote = 'Grim.'; text"}}
+    asked = {"scenario": scenario, "hook": "input", "text": "", "state": {"gold": 4}}
+    trial = editor.post("/v1/trials", asked)
+    assert trial["state"] == {"memory": {"authorsNote": "Grim."}, "gold": 4}
+
+
 def test_a_trial_takes_unsaved_scripts_and_reports_their_faults(editor):
     def trial(script, status=200):
         scenario = {"name": "N", "scripts": {"context": script}}
