@@ -35,13 +35,16 @@ def receive(
     """`obstacle` is why no turn can start now, if none can."""
     before = mods.at(now)
     mods = event.apply(before, now)
-    mods.require_room_since(before, settings)
     if not isinstance(event, RequestResponse | RequestResponseDialogue):
+        mods.require_room_since(before, settings)
         return Received(mods)
+    if not obstacle and mods.answered_at is not None and now - mods.answered_at < response_cooldown:
+        obstacle = "response_cooldown"
     if obstacle:
+        mods.require_room_since(before, settings)
         return Received(mods, unanswered=obstacle)
-    if mods.answered_at is not None and now - mods.answered_at < response_cooldown:
-        return Received(mods, unanswered="response_cooldown")
+    # Its turn takes the lines in, so a game that sends nothing but events is never stuck.
+    require_within("Lines waiting for a turn", len(mods.lines), 2 * settings.max_mod_lines, "lines")
     said_by = event.speaker_name if isinstance(event, RequestResponseDialogue) else None
     speaker: str | None = event.target_name
     if fold(speaker) == EVERYONE:

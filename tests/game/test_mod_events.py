@@ -304,3 +304,13 @@ def test_an_actions_result_reaches_the_next_context(started):
     report = table.turn("do", "wait")
     assert "[Result of Serve: The pot is empty.]" in report.context
     assert logged(report) == {"input": "story"}
+
+
+def test_a_request_gets_past_the_limit_on_lines_only_if_it_is_answered(started):
+    table = started(limits={"max_mod_lines": 1}, response_cooldown=5)
+    table.mod("RegisterEvent", "One.", "info")
+    assert "One.\n\nTwo." in table.request("RequestResponse", "Two.", "info", "Marta").context
+
+    table.mod("RegisterEvent", "Three.", "info")
+    with pytest.raises(TooLarge, match="limit of 1"):
+        table.mod("RequestResponse", "Four.", "info", "Marta")
