@@ -8,12 +8,12 @@ import math
 from collections.abc import Iterable
 from typing import Annotated, TypeVar
 
-from pydantic import Field
+from pydantic import Field, NonNegativeInt
 
 from game.context.parts import Part
 from game.refusals import require_within
 from game.reports import Offer
-from game.scenario import Name
+from game.scenario import Name, Seconds
 from game.settings import GameSettings
 from game.values import Value
 
@@ -45,7 +45,7 @@ class Registration(Value):
     npc: str | None = None
     description: str = ""
     """For people, not for the model."""
-    cooldown: float = 0
+    cooldown: Seconds = 0
     tags: tuple[str, ...] = ()
     expires_at: float
 
@@ -59,7 +59,7 @@ class Use(Value):
 
     identity: tuple[str, ...]
     at: float
-    streak: int
+    streak: NonNegativeInt
     """How many uses came before it without a long pause."""
     withheld_until: float
 
@@ -72,7 +72,7 @@ class Actor(Value):
     name: Name
     factions: Annotated[tuple[Name, ...], Field(max_length=100)] = ()
     description: str = ""
-    spoke_at: float = 0
+    spoke_at: Annotated[float, Field(le=1e15)] = 0
 
     @property
     def identity(self) -> tuple[str, ...]:

@@ -1,11 +1,16 @@
 """Whatever an adventure has come to by legal steps, its export opens again."""
 
+import sys
+
 import pytest
+from pydantic import ValidationError
 
 from game.adventure import require_within_limits
 from game.mods.registry import Mods
 from game.refusals import TooLarge
 from game.saves import Save
+
+WAVE = {"name": "Wave", "prompt": "Wave."}
 
 
 def reopened(table):
@@ -46,3 +51,16 @@ def test_answers_may_not_make_a_memory_that_no_import_would_take(new):
     table = new(memory="${a}" * 9, placeholders={"a": "x" * 30_000})
     with pytest.raises(TooLarge, match="The memory: 270,000"):
         require_within_limits(table.adventure, table.game.settings)
+
+
+@pytest.mark.parametrize(
+    "mods",
+    [
+        {"actors": [{"name": "Bo", "spoke_at": sys.float_info.max}]},
+        {"uses": [{"identity": [], "at": 0, "streak": -(10**400), "withheld_until": 0}]},
+        {"registrations": [{"offer": WAVE, "cooldown": 1e308, "expires_at": 1e10}]},
+    ],
+)
+def test_a_number_that_a_later_turn_would_overflow_on_is_refused(mods):
+    with pytest.raises(ValidationError, match="or equal to"):
+        Save.model_validate({"format_version": 1, "scenario_id": "", "started": True, "mods": mods})
