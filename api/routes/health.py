@@ -16,6 +16,7 @@ class Health(Value):
     status: Literal["ok"] = "ok"
 
 
+@router.head("/healthz", include_in_schema=False)  # As many monitors ask.
 @router.get("/healthz")
 def check_health(db: Db) -> Health:
     db.require_room()

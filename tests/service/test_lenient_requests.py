@@ -1,4 +1,4 @@
-"""What typed clients send for a field that is not set."""
+"""Requests as real clients send them, such as with null for a field that is not set."""
 
 from game.scenario import Scenario
 
@@ -48,3 +48,7 @@ def test_a_ttl_may_be_the_largest_int_that_a_mod_has(editor):
     adventure = editor.started()
     adventure.mod("MinAI_SetContext", ["needs", "curse", "Cursed for ever.", 2**31 - 1])
     assert "Cursed for ever." in adventure.play()["context"]
+
+
+def test_health_answers_a_head_request(admin):
+    admin.expect(200, "HEAD", "/healthz")
