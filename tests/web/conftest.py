@@ -5,13 +5,15 @@ from tests.web.browsing import LAPTOP, Visitor, chromium
 
 # Not for the session: Playwright's event loop would get in the way of other tests' `asyncio.run`.
 @pytest.fixture(scope="module")
-def browser():
+def window():
     with chromium() as browser:
-        yield browser
+        context = browser.new_context(viewport=LAPTOP)
+        context.new_page()  # Keeps the window open, since a tab costs far less than a window.
+        yield context
 
 
 @pytest.fixture
-def user(browser):
+def user(window):
     """Any uncaught error, or anything that the page's policy had to block, fails the test."""
     faults = []
 
@@ -19,9 +21,9 @@ def user(browser):
         if message.type == "error" and "Failed to load resource" not in message.text:
             faults.append(message.text)
 
-    with browser.new_context(viewport=LAPTOP) as context:
-        page = context.new_page()
+    with window.new_page() as page:
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", hear)
         yield Visitor(page)
+        page.evaluate("localStorage.clear()")
     assert faults == []

@@ -23,7 +23,7 @@ def test_a_turn_stuck_in_a_paused_queue_is_cancelled_and_requeued(user, admin):
         expect(user.row("Turns in flight", "Stuck story")).to_contain_text("a worker")
 
         user.page.get_by_role("link", name="Overview").click()
-        expect(user.region("Failures by code")).to_contain_text("cancelled")
+        expect(user.region("Failures by code, over the last hour")).to_contain_text("cancelled")
         user.press("Resume the queue")
         expect(user.region("Queued").locator("strong")).to_have_text("0")
     finally:

@@ -101,7 +101,7 @@ export function Chart(props: Props) {
   }, [names, periods]);
 
   return (
-    <section class="card chart" aria-label={title}>
+    <section class="card chart" aria-label={`${title}, over the last hour`}>
       <h2>{title}</h2>
       <div ref={holder} />
     </section>

@@ -81,7 +81,11 @@ export function TextField({ label, hint, onChange, rows, code, ...rest }: TextPr
     onInput: (event: Event) => onChange?.((event.target as HTMLInputElement).value),
   };
   const control = (links: object) =>
-    rows ? <textarea rows={rows} {...shared} {...links} /> : <input {...shared} {...links} />;
+    rows ? (
+      <textarea rows={rows} style={{ "--rows": rows }} {...shared} {...links} />
+    ) : (
+      <input {...shared} {...links} />
+    );
   return <Field label={label} hint={hint} control={control} />;
 }
 

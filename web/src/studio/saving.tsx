@@ -36,7 +36,7 @@ export function useSaving(draft: Draft) {
     function onKey(event: KeyboardEvent) {
       if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "s") return;
       event.preventDefault();
-      if (!document.querySelector("dialog")) void attempt(() => save(draft));
+      if (!document.querySelector("dialog[open]")) void attempt(() => save(draft));
     }
     addEventListener("keydown", onKey, { signal });
     addEventListener("beforeunload", (it) => draft.dirty.value && it.preventDefault(), { signal });
