@@ -8,6 +8,7 @@ local GRACE = 1e5 -- How long a job waits for the worker that has its adventure 
 local HELD_UP = 25e4 -- A worker that has been on one job this long keeps no other waiting.
 local SLOW_FOR = 60e6
 local REMEMBERED = 3600e6
+local WINDOW = 100
 local OWN_PART = 42 -- The length of _queuedAt_turn.
 
 local clock = redis.call("TIME")
@@ -114,8 +115,22 @@ local function precedes(one, other)
   return false
 end
 
+-- Of a long queue, its two ends and a stretch between that differs each time. Reading all would
+-- make workers slowest when they are most behind.
+local function candidates()
+  local length = redis.call("LLEN", queue)
+  if length <= 3 * WINDOW then return redis.call("LRANGE", queue, 0, -1) end
+  local jobs = {}
+  for _, first in ipairs({0, now % (length - WINDOW), length - WINDOW}) do
+    for _, job in ipairs(redis.call("LRANGE", queue, first, first + WINDOW - 1)) do
+      table.insert(jobs, job)
+    end
+  end
+  return jobs
+end
+
 local best, best_rank, wait, seen = nil, nil, IDLE, {}
-for _, job in ipairs(redis.call("LRANGE", queue, 0, -1)) do
+for _, job in ipairs(candidates()) do
   local line = string.sub(job, 1, -OWN_PART - 1)
   if not seen[line] then -- Of jobs that are alike, only the oldest can be next.
     if ticket(job) then

@@ -74,6 +74,16 @@ def test_a_key_does_not_wait_behind_a_flood_of_the_same_scenario(crew):
     assert Ticket.read(crew.jobs["one"]).player == "good"
 
 
+def test_a_turn_is_found_wherever_it_is_in_a_long_queue(crew):
+    crew.queue("flood", player="flooder", times=400)
+    crew.queue("buried", player="early")
+    crew.queue("flood", player="flooder", times=200)
+    crew.queue("last", player="late")
+    served = [crew.next("one") for _ in range(100)]
+    assert "last" in served[:3]
+    assert "buried" in served  # Each look has a chance of 1 in 5 or better.
+
+
 def test_a_slow_author_leaves_a_worker_free_even_with_new_scenarios(crew):
     crew.has_run("burner", "arsonist", slow=True)
     crew.queue("burner", "arsonist", times=3)
