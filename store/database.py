@@ -49,6 +49,13 @@ class Database:
         """A pipeline without MULTI, after which a full Redis refuses even to read."""
         return self.redis.pipeline(transaction=False)
 
+    def read_at_once(self, ask: Callable[[Any], Any], *watched: str) -> Any:
+        """What `ask` puts on the pipeline, as of one moment. Changes to it touch `watched`."""
+        try:
+            return ask(self.redis.pipeline()).execute()
+        except exceptions.OutOfMemoryError:
+            return self._transact_by_multi(lambda _: ask(self.reads()).execute(), watched)
+
     def transact(
         self, work: Callable[[Pipeline], T], *watched: str, even_if_full: bool = False
     ) -> T:

@@ -35,11 +35,9 @@ def read(db: Database, adventure_id: str, stamp: bytes | None) -> Entries:
     if held_stamp == stamp.decode():
         return entries
     name = names.adventure(adventure_id)
-    while True:
-        pipe = db.reads().hmget(name.main, "stamp", "order").hgetall(name.entries)
-        (stamp, order), texts, stamp_after = pipe.hget(name.main, "stamp").execute()
-        if stamp == stamp_after:
-            break
+    (stamp, order), texts = db.read_at_once(
+        lambda pipe: pipe.hmget(name.main, "stamp", "order").hgetall(name.entries), name.main
+    )
     if stamp is None:
         return ()
     known = {entry.text: entry for entry in entries}

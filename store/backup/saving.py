@@ -4,7 +4,7 @@ import gzip
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
-from typing import IO
+from typing import IO, Any
 
 from store import names
 from store.adventures import AdventureHead
@@ -47,11 +47,15 @@ def _records(db: Database) -> Iterator[Record]:
 
 def _adventure(db: Database, adventure_id: str) -> Iterator[Record]:
     name = names.adventure(adventure_id)
-    pipe = db.redis.pipeline().hgetall(name.main).hgetall(name.entries)
-    for listed in (name.story, name.done, name.undone):
-        pipe.lrange(listed, 0, -1)
-    pipe.get(name.mods).xrange(name.events).zrange(name.turns, 0, -1)
-    fields, entries, story, done, undone, mods, events, turn_ids = pipe.execute()
+
+    def ask(pipe: Any) -> Any:
+        pipe.hgetall(name.main).hgetall(name.entries)
+        for listed in (name.story, name.done, name.undone):
+            pipe.lrange(listed, 0, -1)
+        return pipe.get(name.mods).xrange(name.events).zrange(name.turns, 0, -1)
+
+    found = db.read_at_once(ask, name.main, name.mods, name.turns)
+    fields, entries, story, done, undone, mods, events, turn_ids = found
     if not fields:
         return
     head = AdventureHead.from_json(fields[b"head"])

@@ -4,6 +4,7 @@ import pytest
 
 from store.database import RedisError, is_full
 from tests.faults.counting import SCRIPTS, turns_applied
+from tests.harness.processes import talehost
 
 
 @contextmanager
@@ -33,7 +34,7 @@ def test_a_full_redis_refuses_new_work_and_changes_nothing(cluster, admin):
     assert adventure.play("do", "go on")["status"] == "completed"
 
 
-def test_a_full_redis_can_be_read_and_sees_acknowledged_turns_through(cluster, admins):
+def test_a_full_redis_can_be_read_and_sees_acknowledged_turns_through(cluster, admins, tmp_path):
     admin, other = admins
     entries = [{"keys": "door", "entry": "It is red."}]
     adventure = admin.started(SCRIPTS, world_entries=entries).through(other)
@@ -45,6 +46,8 @@ def test_a_full_redis_can_be_read_and_sees_acknowledged_turns_through(cluster, a
         assert turns_applied(adventure) == 1
         for path in ("/metrics", "/v1/admin/status", f"{adventure.path}/export"):
             assert other.send("GET", path).status_code == 200
+        saved = talehost("backup", tmp_path / "all.gz", redis_url=cluster.settings["redis_url"])
+        assert saved.returncode == 0, saved.stderr
 
 
 def test_deleting_mends_a_full_redis_even_after_a_restart_of_a_worker(cluster, admin):
