@@ -44,6 +44,7 @@ class Client:
 
     def __init__(self, port: int, key: str) -> None:
         self.port, self.key = port, key
+        self.url = f"http://127.0.0.1:{port}"
         self._own = threading.local()
 
     def send(

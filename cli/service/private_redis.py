@@ -47,19 +47,21 @@ class PrivateRedis:
         self.process = Child("redis", [], descriptors=[lock], folder=folder)
         self._program = program
         self._folder = folder
-        self._brakes = _RELEASED
+        self._lock = lock
+        self._brakes: dict[str, str] | None = _RELEASED
         self._client = Redis.from_url(self.url, socket_timeout=1, retry=Retry(NoBackoff(), 0))
 
     @property
     def disk_is_full(self) -> bool:
-        return _brakes_for(self._folder) != _RELEASED
+        return _brakes_for(self._lock) != _RELEASED
 
     def mind_the_disk(self) -> None:
-        brakes = _brakes_for(self._folder)
+        brakes = _brakes_for(self._lock)
         words = (it for name, value in (_OPTIONS | brakes).items() for it in (f"--{name}", value))
         self.process.command = [self._program, *words]  # For its next start.
         if brakes == self._brakes:
             return
+        self._brakes = None  # Not known, until Redis has confirmed them.
         with suppress(RedisError):
             for name, value in brakes.items():
                 self._client.config_set(name, value)
@@ -85,7 +87,7 @@ def private_redis(folder: Path, lock: int) -> Iterator[PrivateRedis]:
         stop([private.process], STOP_SECONDS)
 
 
-def _brakes_for(folder: Path) -> dict[str, str]:
+def _brakes_for(folder: int) -> dict[str, str]:
     disk = shutil.disk_usage(folder)
     reserve = min(RESERVE_BYTES, disk.total // 10)
     if disk.free < reserve // 8:

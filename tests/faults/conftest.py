@@ -1,20 +1,25 @@
 import pytest
 
-from benchmarks.rig.cluster import ADMIN_KEY, running
+from benchmarks.rig.cluster import running
+from benchmarks.rig.processes import children_of
 from store.database import Database
 from store.settings import StoreSettings
 from tests.harness.client import Client
+from tests.harness.processes import is_running
 
 
 @pytest.fixture(scope="session")
 def shared_cluster():
-    with running(apis=2, workers=4, lease_seconds=1.5, redis_timeout_seconds=1.5) as cluster:
+    with running(apis=2, workers=4, lease_seconds=1.5) as cluster:
         yield cluster
 
 
 @pytest.fixture
 def cluster(shared_cluster):
     """Two API processes and four workers. What a test kills is started again for the next."""
+    for worker in shared_cluster.workers:  # Tests freeze fork servers, so each must have one.
+        if not any(map(is_running, children_of(worker.pid))):
+            worker.end_by(0)
     shared_cluster.revive()
     shared_cluster.await_ready()
     return shared_cluster
@@ -22,7 +27,7 @@ def cluster(shared_cluster):
 
 @pytest.fixture
 def admins(cluster):
-    return [Client(f"http://127.0.0.1:{it.port}", ADMIN_KEY) for it in cluster.admins]
+    return [Client(it.url, it.key) for it in cluster.admins]
 
 
 @pytest.fixture

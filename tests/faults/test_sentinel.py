@@ -28,7 +28,7 @@ def test_the_service_follows_a_failover(tmp_path):
         cluster.add_api()
         cluster.add_worker()
         cluster.await_ready()
-        admin = Client(f"http://127.0.0.1:{cluster.admin.port}", ADMIN_KEY)
+        admin = Client(cluster.admin.url, ADMIN_KEY)
         adventure = admin.started(SCRIPTS)
         turn = adventure.play("do", "knock", narrator="client")
 

@@ -1,10 +1,10 @@
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
-from threading import Semaphore
 
 from benchmarks.rig.model import model
 from tests.faults.counting import SCRIPTS, turns_applied
+from tests.faults.held_model import HeldModel
 from tests.harness.client import PATIENCE_SECONDS, eventually
 from tests.harness.processes import Server, descendants_of, is_running
 
@@ -27,14 +27,8 @@ def test_serve_restarts_its_children_and_can_itself_be_killed_or_drained(tmp_pat
         orphans = descendants_of(first.process.pid)
         first.stop(signal.SIGKILL)
 
-    asked, answers = Semaphore(0), Semaphore(0)
-
-    def think():
-        asked.release()
-        answers.acquire(timeout=PATIENCE_SECONDS)
-
-    port = first.url.rpartition(":")[2]
-    with model(think) as url, Server(tmp_path, port=port, model_url=url) as second:
+    held, port = HeldModel(), first.url.rpartition(":")[2]
+    with model(held.think) as url, Server(tmp_path, port=port, model_url=url) as second:
         assert not any(map(is_running, orphans))
         adventure = adventure.through(second.admin)
         assert adventure.answer(cut_short, "It opens.")["status"] == "completed"
@@ -43,10 +37,10 @@ def test_serve_restarts_its_children_and_can_itself_be_killed_or_drained(tmp_pat
         family = descendants_of(second.process.pid)
         with ThreadPoolExecutor() as threads, adventure.events() as stream:
             waiting = threads.submit(adventure.play, "do", "wait")
-            assert asked.acquire(timeout=PATIENCE_SECONDS)
+            assert held.is_asked()
             second.process.terminate()
             list(stream)  # Streams end as the drain begins.
-            answers.release()
+            held.answer()
             assert waiting.result()["status"] == "completed"
         assert second.process.wait(PATIENCE_SECONDS) == 0
         assert not any(map(is_running, family))
