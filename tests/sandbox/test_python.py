@@ -48,7 +48,7 @@ def test_everyday_python_gives_what_plain_python_gives(sandbox):
         ("x: log.__self__ = 1", '"__self__" is not allowed'),
         ("(x for x in '').gi_frame", '"gi_frame" is not allowed'),
         ("state.__dict__", "Use vars(instance)"),
-        ("state.__secret = 1", "Start a private name with one underscore"),
+        ("_secret_ = 1", "Drop the underscore at its end"),
         ("class A(metaclass=type): pass", "cannot have a metaclass"),
         ("async def f(): pass", "async is not supported"),
         ("return 1", "'return' outside function"),
@@ -97,6 +97,25 @@ def test_mod_takes_keyword_arguments_as_one_object(sandbox):
 
 def test_a_column_counts_characters(sandbox):
     assert run(sandbox, "a = 1\nb = 'é😀' + missing", Failed).place == Place("input", 2, 12)
+
+
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [
+        ("a = 1\ndef modifier(): pass", 2),
+        ("a = 1\ndef modifier(text): return text, True", 2),
+        ("state['a'] = {1}\ndef modifier(text): pass", None),
+    ],
+)
+def test_modifier_is_blamed_for_its_signature_and_result_only(sandbox, source, line):
+    assert run(sandbox, source, Failed).place == (line and Place("input", line, 1))
+
+
+def test_what_takes_too_long_to_compile_is_refused_at_upload(sandbox):
+    half = "a=b\n" * 16_000
+    failure = sandbox.check(Program("python", half, output=half))
+    assert (failure.code, "160,002 syntax nodes" in failure.message) == ("size_limit", True)
+    assert sandbox.check(Program("python", f"lore = {half * 20!r}")) == Checked()
 
 
 def test_a_last_call_of_modifier_does_not_run_it_twice(sandbox):

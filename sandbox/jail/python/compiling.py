@@ -3,6 +3,7 @@
 import ast
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from types import CodeType
 
 from sandbox.calls import Place, Script
@@ -12,14 +13,26 @@ from sandbox.jail.python.policy import Policy, Refused
 
 def compile_script(script: Script, source: str, defined: set[str]) -> CodeType:
     """`defined` holds the names that earlier scripts define, and gains this script's."""
+    with _refusing_faults(script):
+        tree = ast.parse(parsable(source), file_name(script))
+        if script != "library":
+            _drop_last_call_of_modifier(tree)
+        defined.update(_names_defined_in(tree))
+        Policy(script, source, defined).visit(tree)
+        return compile(tree, file_name(script), "exec", dont_inherit=True)
+
+
+def count_nodes(script: Script, source: str) -> int:
+    """The time to compile a script follows this, not its length: a long string costs little."""
+    with _refusing_faults(script):
+        return sum(1 for _ in ast.walk(ast.parse(parsable(source))))
+
+
+@contextmanager
+def _refusing_faults(script: Script) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):  # Such as "\d" outside a raw string.
-            tree = ast.parse(parsable(source), file_name(script))
-            if script != "library":
-                _drop_last_call_of_modifier(tree)
-            defined.update(_names_defined_in(tree))
-            Policy(script, source, defined).visit(tree)
-            return compile(tree, file_name(script), "exec", dont_inherit=True)
+            yield
     except SyntaxError as error:
         place = Place(script, error.lineno or 1, max(error.offset or 1, 1))
         raise Refused(f"{type(error).__name__}: {error.msg}", place) from None

@@ -3,11 +3,14 @@
 from dataclasses import replace
 
 from sandbox.calls import HOOKS, Checked, Completed, Failed, HookCall, Program
-from sandbox.jail.python.compiling import compile_script
+from sandbox.jail.python.compiling import compile_script, count_nodes
 from sandbox.jail.python.errors import script_error
 from sandbox.jail.python.host import Host
 from sandbox.jail.python.policy import Refused
 from sandbox.limits import Limits
+
+MAX_NODES = 150_000
+"""Compiling this much takes about half of a hook's default CPU time."""
 
 
 class PythonEngine:
@@ -17,6 +20,15 @@ class PythonEngine:
     def check(self, program: Program) -> Checked | Failed:
         defined: set[str] = set()
         try:
+            size = count_nodes("library", program.library)
+            size += max(count_nodes(hook, program.source(hook)) for hook in HOOKS)
+            if size > MAX_NODES:
+                return Failed(
+                    "size_limit",
+                    f"The library and the largest hook have {size:,} syntax nodes; the python "
+                    f"engine's limit is {MAX_NODES:,}, as it compiles them for each hook. "
+                    "Keep large data in a string, and read it with json.loads.",
+                )
             compile_script("library", program.library, defined)
             for hook in HOOKS:
                 compile_script(hook, program.source(hook), set(defined))
@@ -32,14 +44,19 @@ class PythonEngine:
         except Refused as refusal:
             return refusal.failure
         host = Host(call, self._limits)
+        blamed: object = None  # A wrong signature or result leaves no frame of the script's.
         try:
             exec(library, host.scope)
             exec(hook, host.scope)
-            modifier = host.scope.get("modifier")
-            return host.finish(None if modifier is None else modifier(host.scope["text"]))
+            blamed = modifier = host.scope.get("modifier")
+            text, stop = host.read_result(
+                None if modifier is None else modifier(host.scope["text"])
+            )
+            blamed = None
+            return host.finish(text, stop)
         except MemoryError:
             host.scope.clear()  # Makes room for the reply.
             failure = self._limits.out_of_memory()
         except BaseException as error:
-            failure = script_error(error, call.program)
+            failure = script_error(error, call.program, blamed)
         return replace(failure, logs=tuple(host.logs))

@@ -3,20 +3,22 @@
 from itertools import islice
 
 from sandbox.calls import Failed, Program
-from sandbox.jail.python.places import script_frames
+from sandbox.jail.python.places import place_of_function, script_frames
 
 MAX_FRAMES = 32
 MAX_MESSAGE_CHARS = 10_000
 
 
-def script_error(error: BaseException, program: Program) -> Failed:
+def script_error(error: BaseException, program: Program, blamed: object) -> Failed:
+    """If no frame is the script's, the error is placed where `blamed` was defined."""
     calls, link = [], error.__traceback__
     while link:
         calls.append((link.tb_frame, link.tb_lasti))
         link = link.tb_next
     frames = list(islice(script_frames(program, reversed(calls)), MAX_FRAMES))
     stack = "\n".join(f"at {name} ({p.script}:{p.line}:{p.column})" for name, p in frames)
-    return Failed("script_error", _message(error), frames[0][1] if frames else None, stack or None)
+    place = frames[0][1] if frames else place_of_function(blamed)
+    return Failed("script_error", _message(error), place, stack or None)
 
 
 def _message(error: BaseException) -> str:

@@ -6,6 +6,7 @@ _OPERATORS = "add sub mul truediv floordiv mod pow and or xor lshift rshift"
 _PROTOCOLS = """
     init post_init new class name doc slots str repr format bool int float index hash call len
     iter next reversed contains getitem setitem delitem missing enter exit cause
+    qualname getattr init_subclass all version author
     lt le eq ne gt ge neg pos abs invert round
 """
 SPECIAL_NAMES = frozenset(
@@ -16,10 +17,10 @@ SPECIAL_NAMES = frozenset(
 
 
 def is_reserved(name: str) -> bool:
-    """`_private` is ordinary Python. `__special__` is Python's own, and `_guard_` is ours."""
+    """`__special__` is Python's own, and `_guard_` is ours. `_private` and `__private` are free."""
     if name in SPECIAL_NAMES or not name.strip("_"):
         return False
-    return name.startswith("__") or (name.startswith("_") and name.endswith("_"))
+    return name.startswith("_") and name.endswith("_")
 
 
 def is_hidden_attribute(name: str) -> bool:
@@ -29,6 +30,6 @@ def is_hidden_attribute(name: str) -> bool:
 def reserved_message(name: str) -> str:
     if name == "__dict__":
         return '"__dict__" is not allowed in scripts. Use vars(instance).'
-    if name.startswith("__") and not name.endswith("__"):
-        return f'"{name}" is not allowed in scripts. Start a private name with one underscore.'
+    if not name.endswith("__") and is_reserved(name):
+        return f'"{name}" is not allowed in scripts. Drop the underscore at its end.'
     return f'"{name}" is not allowed in scripts: it belongs to the interpreter.'

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterable, Iterator
-from types import FrameType
+from types import FrameType, FunctionType
 
 from sandbox.calls import SCRIPTS, Place, Program, Script
 
@@ -24,6 +24,12 @@ def place_in(script: Script, source: str, line: int, byte_offset: int) -> Place:
     """Python counts columns in UTF-8 bytes; editors count characters."""
     text = "".join(re.split(r"\r\n?|\n", parsable(source), maxsplit=line)[line - 1 : line])
     return Place(script, line, len(text.encode()[:byte_offset].decode(errors="ignore")) + 1)
+
+
+def place_of_function(value: object) -> Place | None:
+    if type(value) is FunctionType and (script := _SCRIPT_OF_FILE.get(value.__code__.co_filename)):
+        return Place(script, value.__code__.co_firstlineno, 1)
+    return None
 
 
 def script_frames(
