@@ -19,10 +19,14 @@ class Engine:
     """As `package.module:Class`."""
     lasting: bool = False
     """Whether its jail may serve more than one call."""
+    advice_on_timeout: str = ""
 
 
 ENGINES: Mapping[EngineName, Engine] = {
     "v8": Engine("sandbox.jail.v8.engine:V8Engine", lasting=True),
-    "js2py": Engine("sandbox.jail.js2py.engine:Js2PyEngine"),
+    "js2py": Engine(
+        "sandbox.jail.js2py.engine:Js2PyEngine",
+        advice_on_timeout="js2py is slow: unless the script never ends, choose the `v8` engine.",
+    ),
     "python": Engine("sandbox.jail.python.engine:PythonEngine"),
 }

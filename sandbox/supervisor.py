@@ -82,6 +82,8 @@ class Sandbox:
         else:
             jail.close()
         forker.prepare_spare()
+        if isinstance(outcome, Failed) and outcome.code == "timeout" and engine.advice_on_timeout:
+            return replace(outcome, message=f"{outcome.message} {engine.advice_on_timeout}")
         return outcome
 
     def self_test(self) -> None:

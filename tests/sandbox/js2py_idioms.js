@@ -575,6 +575,17 @@ const idioms = {
       { ["x" + 1]: 1 },
     ];
   },
+  groupsCopiesAndCauses() {
+    const list = [1, 2, 3];
+    return [
+      Object.groupBy(list, (it) => (it % 2 ? "odd" : "constructor")),
+      list.with(-1, 9),
+      list.toSpliced(1, 1, 7, 8),
+      list,
+      new Error("outer", { cause: 1 }).cause,
+      "cause" in new TypeError("alone"),
+    ];
+  },
   randomNumbers() {
     return [Math.random(), Math.random()];
   },

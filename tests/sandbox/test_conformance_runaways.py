@@ -47,7 +47,7 @@ PYTHON = {
     "exit": ("raise SystemExit(3)", "script_error", "SystemExit: 3"),
 }
 JS2PY = {
-    "loop": ("for (;;);", *TIMEOUT),
+    "loop": ("for (;;);", "timeout", "0.25 s of CPU time. js2py is slow"),
     "loop that catches": ("for (;;) try { for (;;); } catch {} finally { continue }", *TIMEOUT),
     "regular expression": ("/^(a|aa)+\\1$/.test('a'.repeat(80) + '!')", *TIMEOUT),
     "logging": ("for (;;) log('x'.repeat(1000))", *TIMEOUT),

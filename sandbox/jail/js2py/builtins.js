@@ -63,6 +63,14 @@ define(Object, {
     Array.from(pairs).forEach(function (pair) { object[pair[0]] = pair[1]; });
     return object;
   },
+  groupBy: function (items, keyOf) {
+    var groups = Object.create(null);
+    Array.from(items).forEach(function (item, index) {
+      var key = keyOf(item, index);
+      (groups[key] = groups[key] || []).push(item);
+    });
+    return groups;
+  },
   hasOwn: function (object, key) { return Object.prototype.hasOwnProperty.call(object, key); },
   is: function (a, b) { return a === b || (a !== a && b !== b); }
 });
@@ -112,7 +120,17 @@ define(Array.prototype, {
   },
   flatMap: function (change, self) { return this.map(change, self).flat(); },
   toReversed: function () { return this.slice().reverse(); },
-  toSorted: function (compare) { return this.slice().sort(compare); }
+  toSorted: function (compare) { return this.slice().sort(compare); },
+  toSpliced: function () {
+    var copy = this.slice();
+    copy.splice.apply(copy, arguments);
+    return copy;
+  },
+  with: function (index, value) {
+    index = Math.trunc(index) || 0;
+    if (index < -this.length || index >= this.length) throw new RangeError("Invalid index: " + index);
+    return this.toSpliced(index, 1, value);
+  }
 });
 
 define(String, {

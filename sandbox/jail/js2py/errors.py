@@ -72,11 +72,13 @@ def _frames(frames: Iterable[tuple[FrameType, int]]) -> Iterator[str]:
 def _error_type(name: str) -> Value:
     prototype = base.ERRORS[name].get("prototype")
 
-    def construct(this: Value, message: Value) -> Value:
+    def construct(this: Value, message: Value, options: Value) -> Value:
         is_subclass = this is not None and this.instanceof(constructor)
         error = base.PyJsError(None, this.prototype if is_subclass else prototype)
         if not message.is_undefined():
             define(error, "message", text_of(message))
+        if options.is_object() and options.has_property("cause"):
+            define(error, "cause", options.get("cause"))
         error.frames = "\n".join(_frames(traceback.walk_stack(sys._getframe())))
         define(error, "stack", f"{name}: {text_of(error.get('message'))}\n{error.frames}")
         return error
