@@ -4,14 +4,15 @@ import secrets
 from pathlib import Path
 from string import Template
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
+from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
+from starlette.types import Scope
 
 router = APIRouter(include_in_schema=False)
 
 STATIC = Path(__file__).parent.parent / "static"
-_FILES = StaticFiles(directory=STATIC)
 _PAGE = Template("""\
 <!doctype html>
 <html lang="en">
@@ -47,11 +48,15 @@ async def console() -> Response:
     return _page("console")
 
 
-@router.get("/static/{name}")
-async def static_file(name: str, request: Request) -> Response:
-    response = await _FILES.get_response(name, request.scope)
-    response.headers.update(_HEADERS)
-    return response
+class _Bundle(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers.update(_HEADERS)
+        return response
+
+
+# Only the bundle is compressed: the API's answers hold secrets beside users' text.
+router.mount("/static", GZipMiddleware(_Bundle(directory=STATIC), compresslevel=4))
 
 
 def _page(name: str) -> Response:

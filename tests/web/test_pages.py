@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from api.routes.pages import STATIC
 from tests.harness.client import Client
 from tests.web.browsing import PHONE
 
@@ -22,6 +23,13 @@ def test_a_page_allows_only_its_own_files(server, path):
     assert policy != nobody.send("GET", path).headers["content-security-policy"]
     links = re.findall(r'(?:src|href)="([^"]+)"', page.text)
     assert [nobody.send("GET", f"/{link}").status_code for link in links] == [200] * 3
+
+
+def test_the_bundle_travels_compressed(server):
+    script = Client(server.url, None).send("GET", "/static/studio.js")
+    assert script.content == (STATIC / "studio.js").read_bytes()
+    assert script.headers["content-encoding"] == "gzip"
+    assert script.headers["cache-control"] == "no-cache"
 
 
 @pytest.mark.parametrize("name", ["missing.js", "..%2Fapp.py", "%2E%2E", "%00"])
