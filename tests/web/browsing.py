@@ -94,5 +94,12 @@ class Visitor:
             self.press(button)
         chooser.value.set_files(files)
 
+    def drop(self, path):
+        """On the top bar, the corner furthest from any drop zone."""
+        devtools = self.page.context.new_cdp_session(self.page)
+        data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+        for step in ("dragEnter", "dragOver", "drop"):
+            devtools.send("Input.dispatchDragEvent", {"type": step, "x": 5, "y": 5, "data": data})
+
     def row(self, table, text):
         return self.page.get_by_role("table", name=table).get_by_role("row").filter(has_text=text)

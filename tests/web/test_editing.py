@@ -49,14 +49,8 @@ def test_a_dropped_folder_is_imported(user, editor, tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     user.visit(editor)
-    devtools = user.page.context.new_cdp_session(user.page)
-    drag = {
-        "x": 600,
-        "y": 400,
-        "data": {"items": [], "files": [str(tmp_path)], "dragOperationsMask": 1},
-    }
-    for step in ("dragEnter", "dragOver", "drop"):
-        devtools.send("Input.dispatchDragEvent", {"type": step, **drag})
+    expect(user.button("New scenario")).to_be_visible()
+    user.drop(tmp_path)
     expect(user.dialog).to_contain_text("src/Input.js")
     scenario = only_scenario(editor)
     assert scenario["scripts"]["input"] == "text + '!'"
@@ -88,13 +82,15 @@ def test_cards_and_an_addon_are_added_from_files(user, editor, tmp_path):
     user.press("Card files")
     user.choose_files("Add from a card file", tmp_path / "cards.json")
     expect(user.editor).to_contain_text("2 entries")
+    user.drop(tmp_path / "cards.json")
+    expect(user.editor).to_contain_text("3 entries")
     user.tab(user.editor, "Add-ons")
     user.press("Add-on files")
     user.choose_files("Add from a folder", tmp_path / "dice")
     user.answer("Close")
     user.save(2)
     saved = editor.get(path)
-    assert saved["world_entries"][1:] == [{"keys": "owl", "entry": "Wise.", "x": 1}]
+    assert saved["world_entries"][1:] == [{"keys": "owl", "entry": "Wise.", "x": 1}] * 2
     [addon] = saved["addons"]
     assert (addon["engine"], addon["scripts"]["output"]) == ("python", None)
 

@@ -57,6 +57,24 @@ def test_every_kind_of_move(user, editor):
     expect(user.story).to_contain_text("arrive from elsewhere")
 
 
+def test_playing_by_keyboard_keeps_the_focus_and_unapplied_edits(user, editor):
+    user.open(editor)
+    user.button("Start an adventure").press("Enter")
+    expect(user.page.get_by_label("Your move")).to_be_focused()
+    with user.page.expect_response(lambda it: it.request.method == "POST"):
+        user.button("Continue").press("Enter")
+    expect(user.button("Continue")).to_be_enabled()
+    expect(user.button("Continue")).to_be_focused()
+
+    user.tab(user.play, "Memory")
+    memory = user.play.get_by_role("textbox", name="Memory")
+    memory.fill("Half written")
+    for way_out in (user.button("New adventure"), user.page.get_by_role("link", name="Talehost")):
+        way_out.click()
+        user.answer("Cancel")
+        expect(memory).to_have_value("Half written")
+
+
 def test_the_player_edits_cards_memory_and_the_last_output(user, editor):
     user.open(editor, {"input": COUNTER}, world_entries=[{"keys": "Set", "entry": "calm", "x": 1}])
     user.begin()
@@ -117,6 +135,8 @@ def test_an_error_links_to_its_place_in_an_addon(user, editor):
     expect(user.code).to_be_focused()
     expect(user.page.locator(".cm-activeLine")).to_contain_text("state.no.such")
     expect(user.page.locator(".cm-lintRange-error").first).to_contain_text("such")
+    user.tab(user.inspector, "Hooks")
+    expect(user.region("Input of counter hook").locator(".badge")).to_have_text("failed")
 
 
 def test_a_hook_is_tried_unsaved(user, editor):

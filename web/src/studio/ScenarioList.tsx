@@ -7,7 +7,8 @@ import { usePages } from "../shared/loading";
 import { attempt } from "../shared/notices";
 import { me } from "../shared/session";
 import { TopBar } from "../shared/Shell";
-import { droppedFiles, exportScenario, pickFiles } from "./files";
+import { useDrop } from "./dropping";
+import { exportScenario, pickFiles } from "./files";
 import { deleteScenario, duplicateScenario, importScenario, newScenario } from "./managing";
 
 type Summary = Schema["ScenarioSummary"];
@@ -17,7 +18,7 @@ const importPicked = (kind: "files" | "folder") => () =>
 
 export function ScenarioList() {
   const sought = useSignal("");
-  const dragging = useSignal(false);
+  const dragging = useDrop(importScenario);
   const scenarios = usePages(
     (query) => api.GET("/v1/scenarios", { params: { query } }),
     [me.value],
@@ -28,19 +29,12 @@ export function ScenarioList() {
   const matches = (it: Summary) =>
     `${it.name}\n${it.description}`.toLowerCase().includes(sought.value.toLowerCase());
 
-  function onDrag(event: DragEvent) {
-    event.preventDefault();
-    dragging.value = event.type === "dragover";
-    if (event.type !== "drop") return;
-    void attempt(async () => importScenario(await droppedFiles(event.dataTransfer!)));
-  }
-
   return (
     <>
       <TopBar>
         <span class="crumb">Studio</span>
       </TopBar>
-      <main class="scroll" onDragOver={onDrag} onDragLeave={onDrag} onDrop={onDrag}>
+      <main class="scroll">
         <div class="sheet stack">
           <div class="row wrap">
             <h1 class="grow">Scenarios</h1>
@@ -53,7 +47,7 @@ export function ScenarioList() {
               <Icon name="plus" /> New scenario
             </button>
           </div>
-          <div class={`drop row wrap ${dragging.value ? "over" : ""}`}>
+          <div class={`drop row wrap ${dragging ? "over" : ""}`}>
             <p class="grow">
               <strong>Bring what you have.</strong> Drop an AI Dungeon zip, a repository's folder or
               a card file anywhere on this page.

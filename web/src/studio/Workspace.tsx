@@ -36,7 +36,7 @@ export function Workspace(address: Address) {
 function Opened({ saved, adventure, turn }: Address & { saved: SavedScenario }) {
   const draft = useMemo(() => new Draft(saved), []);
   const playing = useMemo(() => new Playing(saved.id), []);
-  useSaving(draft);
+  useSaving(draft, playing);
 
   useEffect(() => {
     if (toMend.has(draft.id)) {

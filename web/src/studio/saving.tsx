@@ -4,6 +4,7 @@ import { ask, confirm } from "../shared/dialogs";
 import { attempt, notify } from "../shared/notices";
 import { guard } from "../shared/route";
 import type { Draft } from "./draft";
+import type { Playing } from "./play/playing";
 
 const OVERWRITE = "Save mine over it";
 
@@ -24,12 +25,12 @@ export async function save(draft: Draft, basedOn?: number): Promise<void> {
   }
 }
 
-export const mayDiscard = async (draft: Draft) =>
-  !draft.dirty.value ||
-  confirm("Discard unsaved changes?", "What you changed since the last save is lost.", "Discard");
+export const mayDiscard = async (...edited: (Draft | Playing)[]) =>
+  !edited.some((it) => it.dirty.value) ||
+  confirm("Discard unsaved changes?", "What you have not saved or applied is lost.", "Discard");
 
 /** Saves on Ctrl+S, and asks before unsaved changes are left behind. */
-export function useSaving(draft: Draft) {
+export function useSaving(draft: Draft, playing: Playing) {
   useEffect(() => {
     const mounted = new AbortController();
     const { signal } = mounted;
@@ -39,8 +40,9 @@ export function useSaving(draft: Draft) {
       if (!document.querySelector("dialog[open]")) void attempt(() => save(draft));
     }
     addEventListener("keydown", onKey, { signal });
-    addEventListener("beforeunload", (it) => draft.dirty.value && it.preventDefault(), { signal });
-    const mayLeave = (guard.mayLeave = () => mayDiscard(draft));
+    const isDirty = () => draft.dirty.value || playing.dirty.value;
+    addEventListener("beforeunload", (it) => isDirty() && it.preventDefault(), { signal });
+    const mayLeave = (guard.mayLeave = () => mayDiscard(draft, playing));
     return () => {
       mounted.abort();
       if (guard.mayLeave === mayLeave) delete guard.mayLeave;

@@ -7,7 +7,8 @@ import { TextDiff } from "../TextDiff";
 export const nameOf = ({ hook, set }: { hook: string; set: string }) =>
   capital(hook) + (set === MAIN_SET ? "" : ` of ${set}`);
 
-export function Hooks({ trace }: { trace: { hooks: Schema["HookRun"][] } }) {
+export function Hooks({ trace }: { trace: Schema["Trace"] | Schema["Trial"] }) {
+  const { error } = "turn" in trace ? trace.turn : trace;
   if (!trace.hooks.length) {
     return <Empty title="No hook ran">A blank hook passes its text through.</Empty>;
   }
@@ -18,7 +19,9 @@ export function Hooks({ trace }: { trace: { hooks: Schema["HookRun"][] } }) {
         <div class="row">
           <h3>{nameOf(run)}</h3>
           {run.stop && <Badge tone="warn">stop</Badge>}
-          {run.returned === null ? (
+          {error?.hook === run.hook && error.set === run.set ? (
+            <Badge tone="bad">failed</Badge>
+          ) : run.returned === null ? (
             <Badge>returned no text</Badge>
           ) : (
             after === run.given && <Badge>unchanged</Badge>

@@ -3,8 +3,9 @@ import { Menu } from "../../shared/controls";
 import { count } from "../../shared/format";
 import { notify } from "../../shared/notices";
 import type { Draft } from "../draft";
+import { useDrop } from "../dropping";
 import { EntryForm, EntryList } from "../Entries";
-import { exportScenario, pickFiles, readFiles } from "../files";
+import { exportScenario, pickFiles, readFiles, type Files } from "../files";
 import type { Scenario } from "../scenario";
 
 export function World({ draft }: { draft: Draft }) {
@@ -22,16 +23,17 @@ export function World({ draft }: { draft: Draft }) {
     setOpen(null);
   }
 
-  async function importCards() {
-    const files = await pickFiles("files");
+  async function importCards(files: Files) {
     if (!files.length) return;
     const found = (await readFiles(files)).scenario.world_entries;
     set([...draft.scenario.value.world_entries, ...found]);
     notify(`Added ${count(found.length, "entry", "entries")}.`);
   }
 
+  useDrop(importCards);
+
   const tools = {
-    "Add from a card file": importCards,
+    "Add from a card file": () => pickFiles("files").then(importCards),
     "Export the saved story cards": () => exportScenario(draft.id, "story_cards"),
     "Export the saved world info": () => exportScenario(draft.id, "world_info"),
   };

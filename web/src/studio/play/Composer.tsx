@@ -91,7 +91,7 @@ export function Composer({ playing, adventure }: { playing: Playing; adventure: 
           onInput={(event) => setText(event.currentTarget.value)}
           onKeyDown={(it) => it.key === "Enter" && !it.shiftKey && !it.isComposing && send(it)}
         />
-        <button class="primary" disabled={busy}>
+        <button class="primary" aria-disabled={busy}>
           {text ? "Send" : "Continue"}
         </button>
       </div>

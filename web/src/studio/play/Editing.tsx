@@ -16,12 +16,18 @@ const ENTRIES = "/v1/adventures/{adventure_id}/world-entries";
 const ENTRY = `${ENTRIES}/{entry_id}` as const;
 
 export function LiveMemory({ playing, adventure }: Props) {
-  const [edits, setEdits] = useState<{ memory?: string; authors_note?: string }>({});
+  const edits = playing.memoryEdits.value;
   const bind = (name: keyof typeof edits) => ({
     value: edits[name] ?? adventure[name],
-    onChange: (value: string) => setEdits({ ...edits, [name]: value }),
+    onChange: (value: string) => (playing.memoryEdits.value = { ...edits, [name]: value }),
   });
-  const apply = () => playing.edit(edits).then(() => setEdits({}));
+
+  async function apply() {
+    await playing.edit(edits);
+    // What was typed while the request was under way stays to be applied.
+    if (playing.memoryEdits.value === edits) playing.memoryEdits.value = {};
+  }
+
   return (
     <>
       <small>For this adventure only, as a player would edit them between turns.</small>
@@ -40,9 +46,9 @@ export function LiveMemory({ playing, adventure }: Props) {
 
 export function LiveEntries({ playing, adventure }: Props) {
   const [open, setOpen] = useState<string | null>(null);
-  /** By entry id. Only the fields that were edited are sent. */
-  const [edits, setEdits] = useState(new Map<string, Entry | undefined>());
-  const edit = (id: string, fields?: Entry) => setEdits((it) => new Map(it).set(id, fields));
+  const edits = playing.entryEdits.value;
+  const edit = (id: string, fields?: Entry) =>
+    (playing.entryEdits.value = { ...playing.entryEdits.value, [id]: fields });
   const at = (entry_id: string) => ({ params: { path: { adventure_id: adventure.id, entry_id } } });
 
   async function add() {
@@ -54,9 +60,9 @@ export function LiveEntries({ playing, adventure }: Props) {
   }
 
   async function apply(id: string) {
-    await api.PATCH(ENTRY, { ...at(id), body: edits.get(id)! });
+    await api.PATCH(ENTRY, { ...at(id), body: edits[id]! });
     await playing.refresh();
-    edit(id);
+    if (playing.entryEdits.value[id] === edits[id]) edit(id);
   }
 
   async function remove(entry: Entry, id: string) {
@@ -77,15 +83,11 @@ export function LiveEntries({ playing, adventure }: Props) {
       {(entry, id) => (
         <>
           <EntryForm
-            entry={{ ...entry, ...edits.get(id) }}
-            onChange={(it) => edit(id, { ...edits.get(id), ...it })}
+            entry={{ ...entry, ...edits[id] }}
+            onChange={(it) => edit(id, { ...edits[id], ...it })}
           />
           <div class="row">
-            <button
-              class="primary"
-              disabled={!edits.get(id)}
-              onClick={() => attempt(() => apply(id))}
-            >
+            <button class="primary" disabled={!edits[id]} onClick={() => attempt(() => apply(id))}>
               Apply
             </button>
             <button onClick={() => attempt(() => remove(entry, id))}>Remove</button>

@@ -1,8 +1,9 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { Empty, Menu, Tabs } from "../../shared/controls";
 import { IconButton } from "../../shared/icons";
 import { attempt } from "../../shared/notices";
 import type { Draft } from "../draft";
+import { mayDiscard } from "../saving";
 import {
   chooseAdventure,
   deleteAdventure,
@@ -21,14 +22,22 @@ export function PlayPane({ draft, playing }: { draft: Draft; playing: Playing })
   const [tab, setTab] = useState<keyof typeof TABS>("story");
   const adventure = playing.adventure.value;
 
-  function begin() {
+  const pane = useRef<HTMLElement>(null);
+
+  async function begin() {
+    if (!(await mayDiscard(playing))) return;
     setTab("story");
-    void attempt(() => newAdventure(draft, playing));
+    await attempt(() => newAdventure(draft, playing));
+    // The button that had the focus may be gone. The box for moves is drawn by the next frame.
+    requestAnimationFrame(() => {
+      if (document.activeElement !== document.body) return;
+      pane.current?.querySelector<HTMLElement>(".composer textarea")?.focus();
+    });
   }
 
   const menu = {
-    "Open an adventure": () => chooseAdventure(playing),
-    "Import an adventure": () => importAdventure(playing),
+    "Open an adventure": async () => (await mayDiscard(playing)) && chooseAdventure(playing),
+    "Import an adventure": async () => (await mayDiscard(playing)) && importAdventure(playing),
     ...(adventure && {
       "Export this adventure": () => exportAdventure(playing),
       "Delete this adventure": () => deleteAdventure(playing),
@@ -36,7 +45,7 @@ export function PlayPane({ draft, playing }: { draft: Draft; playing: Playing })
   };
 
   return (
-    <section class="pane play" aria-label="Play">
+    <section class="pane play" aria-label="Play" ref={pane}>
       <header>
         <Tabs label="The adventure" tabs={TABS} value={tab} onChange={setTab} />
         <IconButton icon="plus" label="New adventure" onClick={begin} />

@@ -1,7 +1,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { api, body, isProblem, ofAdventure, ofTurn, type Schema } from "../../shared/api";
 import { report } from "../../shared/notices";
-import { same } from "../scenario";
+import { same, type Entry } from "../scenario";
 import { follow } from "./events";
 
 export type Adventure = Schema["AdventureView"];
@@ -24,6 +24,14 @@ export class Playing {
   readonly words = signal<Record<string, string>>({});
   readonly inFlight = computed(() => this.turns.value.find((it) => !hasEnded(it)));
   readonly busy = computed(() => this.asking.value || this.inFlight.value !== undefined);
+  /** What was typed under Memory, and by entry id under Cards, but not yet applied. */
+  readonly memoryEdits = signal<{ memory?: string; authors_note?: string }>({});
+  readonly entryEdits = signal<Record<string, Entry | undefined>>({});
+  readonly dirty = computed(
+    () =>
+      Object.keys(this.memoryEdits.value).length > 0 ||
+      Boolean(this.adventure.value?.world_entries.some((it) => this.entryEdits.value[`${it.id}`])),
+  );
 
   private readonly asking = signal(false);
   private opened = new AbortController();
@@ -89,6 +97,8 @@ export class Playing {
     batch(() => {
       this.adventure.value = this.latest.value = this.pinned.value = this.olderTurns.value = null;
       this.turns.value = [];
+      this.memoryEdits.value = {};
+      this.entryEdits.value = {};
     });
   }
 
