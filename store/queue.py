@@ -70,7 +70,7 @@ def enqueue(db: Database, pipe: Pipeline, turn: Turn, stage: Stage, now: float) 
     job_id = str(Ticket(turn.scenario_id, turn.author, turn.owner, turn.home, rank(now), turn.id))
     queue = open_queue(db)
     queue.enqueue_job(queue.create_job(stage, args=(turn.id,), job_id=job_id), pipeline=pipe)
-    pipe.publish(names.DOORBELL, "")
+    pipe.publish(names.DOORBELL, turn.home)
     return turn.but(job=job_id)
 
 

@@ -1,12 +1,20 @@
 """How an idle worker hears of a new job."""
 
+import time
+
 from store import names
 from store.database import Database
 
+DEFERENCE_SECONDS = 0.05
+"""A ring for another worker is answered this late, in case that one is busy or dead."""
+
 
 class Doorbell:
-    def __init__(self, db: Database) -> None:
+    """A ring names the worker that it is for, or nobody, so that all need not look at once."""
+
+    def __init__(self, db: Database, worker: str) -> None:
         self._channel = db.redis.pubsub()
+        self._for_me = (b"", worker.encode())
 
     def reset(self) -> None:
         """Call before looking at the queue, so that no ring after the look is missed."""
@@ -16,7 +24,12 @@ class Doorbell:
             pass
 
     def wait(self, seconds: float) -> None:
-        self._channel.get_message(timeout=seconds)
+        until = time.monotonic() + seconds
+        while (left := until - time.monotonic()) > 0:
+            ring = self._channel.get_message(timeout=left)
+            if ring is None or ring["data"] in self._for_me:
+                return
+            until = min(until, time.monotonic() + DEFERENCE_SECONDS)
 
     def close(self) -> None:
         self._channel.close()

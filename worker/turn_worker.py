@@ -49,7 +49,7 @@ class TurnWorker(SimpleWorker):
         )
         self._db = db
         self._runner = runner
-        self._doorbell = Doorbell(db)
+        self._doorbell = Doorbell(db, self.name)
         self._record = dispatch.WorkerRecord(
             name=self.name, host=socket.gethostname(), pid=os.getpid(), started_at=db.now()
         )
