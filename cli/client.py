@@ -3,13 +3,13 @@
 import json
 from typing import Any
 
-import httpx
+import httpx2
 
 from cli.terminal import Unavailable
 from game.refusals import Invalid, Refusal
 from game.values import to_json
 
-TIMEOUT = httpx.Timeout(300, connect=10)
+TIMEOUT = httpx2.Timeout(300, connect=10)
 """Checking a large upload can take the server a while."""
 
 
@@ -27,20 +27,20 @@ class Client:
         """The answer's JSON. A problem is a `Refusal`, or from status 500 up `Unavailable`."""
         content = None if body is None else to_json(body)
         try:
-            answer = httpx.request(
+            answer = httpx2.request(
                 method, self.url + path, content=content, headers=self._headers, timeout=TIMEOUT
             )
-        except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError) as error:
+        except (httpx2.InvalidURL, httpx2.UnsupportedProtocol, UnicodeError) as error:
             message = f"{self.url!r} is not an address such as http://127.0.0.1:8000."
             raise Invalid("bad_url", message) from error
-        except httpx.HTTPError as error:
+        except httpx2.HTTPError as error:
             cause = str(error).rstrip(".") or type(error).__name__
             raise Unavailable(
                 f"No answer from {self.url} ({cause}). Is `talehost serve` running there?"
             ) from error
         return self._read(answer)
 
-    def _read(self, answer: httpx.Response) -> Any:
+    def _read(self, answer: httpx2.Response) -> Any:
         try:
             document = json.loads(answer.content)
         except ValueError:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-import httpx
+import httpx2
 
 from api.settings import ApiSettings
 from cli.service.children import Child, stop
@@ -111,9 +111,9 @@ def _without_secrets(environment: dict[str, str]) -> dict[str, str]:
 
 
 def _await_health(url: str, children: Sequence[Child]) -> None:
-    with httpx.Client(timeout=1, trust_env=False) as client:
+    with httpx2.Client(timeout=1, trust_env=False) as client:
         while True:
-            with suppress(httpx.TransportError):
+            with suppress(httpx2.TransportError):
                 health = client.get(f"{url}/healthz")
                 # A full Redis is mended through the API, so that must not keep us from starting.
                 if health.is_success or "storage_full" in health.text:

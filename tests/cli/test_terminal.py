@@ -93,7 +93,7 @@ def test_help_loads_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in ran.stderr.decode().splitlines()}
     assert b"play" in ran.stdout
     assert "typer" in imported
-    assert not imported & {"pydantic", "fastapi", "redis", "httpx", "openai", "yaml", "asyncio"}
+    assert not imported & {"pydantic", "fastapi", "redis", "httpx2", "openai", "yaml", "asyncio"}
 
 
 def test_a_bad_setting_is_named_but_not_shown(talehost, monkeypatch):
