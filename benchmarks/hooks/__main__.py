@@ -16,7 +16,6 @@ def main() -> None:
     add("--speed", action="store_true", help="a warm hook of each script set")
     add("--first", action="store_true", help="a scenario's and an adventure's first hook")
     add("--scaling", action="store_true", help="a warm hook with 90, 900 and 9,000 entries")
-    add("--memory", action="store_true", help="a worker's memory at 200 scenarios")
     add("--engines", action="store_true", help="each engine against a bare Python start")
     add("--peer", type=Path, metavar="FOLDER", help="where `npm install isolated-vm@5` was run")
     add("--sets", type=Path, metavar="FILE", help="a JSON list of published sets to time too")
@@ -39,7 +38,6 @@ def main() -> None:
         "speed": lambda: reports.speed(chosen, options.turns, options.peer),
         "first": lambda: reports.first(chosen, options.turns, options.peer),
         "scaling": lambda: reports.scaling(options.turns, options.peer),
-        "memory": reports.memory,
         "engines": lambda: reports.engines(options.turns),
     }
     for name in [name for name in printers if getattr(options, name)] or printers:

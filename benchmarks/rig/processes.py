@@ -9,11 +9,23 @@ from pathlib import Path
 from sandbox import usage
 
 
+def is_running(pid: int) -> bool:
+    """A process shows as a zombie once its first thread ends, while the rest hold its sockets."""
+    try:
+        status = Path(f"/proc/{pid}/status").read_text()
+    except OSError:
+        return False
+    return not ("State:\tZ" in status and "Threads:\t1\n" in status)
+
+
 def children_of(pid: int) -> list[int]:
-    with suppress(OSError):  # It has just ended.
-        lists = (it.read_text().split() for it in Path(f"/proc/{pid}/task").glob("*/children"))
-        return [int(child) for children in lists for child in children]
-    return []
+    """Zombies are included."""
+    children: list[int] = []
+    with suppress(OSError):  # The process has just ended.
+        for thread in Path(f"/proc/{pid}/task").iterdir():
+            with suppress(OSError):  # Only this thread has.
+                children += map(int, (thread / "children").read_text().split())
+    return children
 
 
 def descendants_of(pid: int) -> list[int]:

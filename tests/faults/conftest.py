@@ -1,11 +1,10 @@
 import pytest
 
 from benchmarks.rig.cluster import running
-from benchmarks.rig.processes import children_of
+from benchmarks.rig.processes import children_of, is_running
 from store.database import Database
 from store.settings import StoreSettings
 from tests.harness.client import Client
-from tests.harness.processes import is_running
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,7 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
-import httpx
+import httpx2
 import pytest
 
 from benchmarks.rig.cluster import Cluster, free_port
@@ -29,7 +29,7 @@ def test_a_full_disk_is_named_and_the_service_goes_on_when_there_is_room(tmp_pat
     env = environment(admin_key=ADMIN_KEY, data_dir=disk, port=port, workers=1)
 
     def health():
-        with suppress(httpx.TransportError):
+        with suppress(httpx2.TransportError):
             return admin.send("GET", "/healthz").json().get("code", "ok")
 
     with Cluster(tmp_path) as cluster:

@@ -3,10 +3,11 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks.rig.model import model
+from benchmarks.rig.processes import descendants_of, is_running
 from tests.faults.counting import SCRIPTS, turns_applied
 from tests.faults.held_model import HeldModel
 from tests.harness.client import PATIENCE_SECONDS, eventually
-from tests.harness.processes import Server, descendants_of, is_running
+from tests.harness.processes import Server
 
 
 def test_serve_restarts_its_children_and_can_itself_be_killed_or_drained(tmp_path):

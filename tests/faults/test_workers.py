@@ -2,10 +2,9 @@ import os
 import signal
 import time
 
-from benchmarks.rig.processes import children_of, descendants_of, frozen
+from benchmarks.rig.processes import children_of, descendants_of, frozen, is_running
 from tests.faults.counting import SCRIPTS, turns_applied
 from tests.harness.client import PATIENCE_SECONDS, eventually
-from tests.harness.processes import is_running
 
 # With its jails frozen, a worker stays in the middle of its job for as long as a test needs.
 

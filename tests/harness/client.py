@@ -5,7 +5,7 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-import httpx
+import httpx2
 
 PATIENCE_SECONDS = 60
 
@@ -24,7 +24,7 @@ class Client:
         self.url, self.key = url, key
         headers = {"Authorization": f"Bearer {key}"} if key else {}
         # Without `verify`, each client would load every certificate for plain HTTP.
-        self.http = httpx.Client(
+        self.http = httpx2.Client(
             base_url=url, headers=headers, timeout=PATIENCE_SECONDS, trust_env=False, verify=False
         )
 

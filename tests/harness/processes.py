@@ -10,6 +10,7 @@ from pathlib import Path
 
 import redis
 
+from benchmarks.rig.processes import children_of
 from tests.harness.client import PATIENCE_SECONDS, Client, eventually
 
 ADMIN_KEY = "the-test-admin-key"
@@ -32,22 +33,6 @@ def talehost(*arguments, **settings):
         text=True,
         timeout=PATIENCE_SECONDS,
     )
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except (FileNotFoundError, ProcessLookupError):
-        return False
-
-
-def children_of(pid):
-    found = (it.read_text().split() for it in Path(f"/proc/{pid}/task").glob("*/children"))
-    return [int(child) for children in found for child in children]
-
-
-def descendants_of(pid):
-    return [it for child in children_of(pid) for it in (child, *descendants_of(child))]
 
 
 class Process:

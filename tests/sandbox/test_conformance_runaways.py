@@ -9,8 +9,9 @@ from sandbox.calls import Failed, Program
 from sandbox.limits import MB
 from sandbox.settings import SandboxSettings
 from sandbox.supervisor import Sandbox
+from tests.harness.client import eventually
 from tests.sandbox.hooks import call
-from tests.sandbox.processes import descendants, eventually
+from tests.sandbox.processes import descendants
 
 TIMEOUT = ("timeout", "0.25 s of CPU")
 MEMORY = ("memory_limit", "8 MB")

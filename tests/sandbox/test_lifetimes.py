@@ -10,13 +10,15 @@ from threading import get_native_id
 
 import pytest
 
+from benchmarks.rig.processes import is_running
 from sandbox import usage
 from sandbox.errors import SandboxError
 from sandbox.limits import MB
 from sandbox.settings import SandboxSettings
 from sandbox.supervisor import Sandbox
+from tests.harness.client import eventually
 from tests.sandbox.hooks import Hooks
-from tests.sandbox.processes import descendants, eventually, is_running
+from tests.sandbox.processes import descendants
 
 PARENT = """
 from sandbox.settings import SandboxSettings

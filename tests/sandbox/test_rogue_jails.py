@@ -6,8 +6,9 @@ from sandbox.calls import Checked, Program
 from sandbox.errors import SandboxError
 from sandbox.settings import SandboxSettings
 from sandbox.supervisor import Sandbox
+from tests.harness.client import eventually
 from tests.sandbox.hooks import Hooks
-from tests.sandbox.processes import descendants, eventually
+from tests.sandbox.processes import descendants
 
 CRASHES = [
     *("exit", "segfault", "raise", "die mid-header", "die mid-reply", "close its pipe"),

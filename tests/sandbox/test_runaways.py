@@ -7,8 +7,9 @@ import pytest
 from sandbox.limits import MB
 from sandbox.settings import SandboxSettings
 from sandbox.supervisor import Sandbox
+from tests.harness.client import eventually
 from tests.sandbox.hooks import Hooks
-from tests.sandbox.processes import descendants, eventually
+from tests.sandbox.processes import descendants
 
 ENDLESS = {
     "loop": "for (;;);",
