@@ -14,8 +14,6 @@ function createHost(global, limits) {
   const cards = cacheCards(api.save);
   const layOut = installStacks(global);
   adaptGlobals(global);
-  api.begin({ history: [] });
-  const restore = recordBuiltins(global);
 
   const hooks = { __proto__: null };
   let result; // Gives the hook's value. Unset while it has none, and after it has thrown.
@@ -62,7 +60,7 @@ function createHost(global, limits) {
     }
   }
 
-  return {
+  const host = {
     load() {
       const end = this.indexOf("\0");
       const hook = parse(this.slice(0, end));
@@ -108,4 +106,15 @@ function createHost(global, limits) {
       return `${restore()}`;
     },
   };
+
+  // An empty hook defines the API's globals, and has V8 compile the host before anyone waits.
+  const rehearsal = { hook: "rehearsal", text: "", seed: 0, time: 0, entries: ["{}"] };
+  hooks.rehearsal = { source: "({ text })" };
+  host.run.call([stringify(rehearsal), "{}", "[]", "[]", "{}"].join("\0"));
+  host.collect();
+  cards.lend([]);
+  result = undefined;
+
+  const restore = recordBuiltins(global);
+  return host;
 }
