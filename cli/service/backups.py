@@ -2,17 +2,18 @@
 
 import os
 import socket
+import stat
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import unquote
 
 from cli.service.connecting import connect, settings_for
 from cli.service.folder import DataFolder
 from cli.service.private_redis import LOG, private_redis, socket_url
-from cli.terminal import Unavailable, show
+from cli.terminal import Unavailable, show, warn
 from game.refusals import Invalid
 from store.backup.restoring import restore
 from store.backup.saving import save
@@ -21,7 +22,9 @@ from store.settings import StoreSettings
 
 
 def write_backup(file: Path, data_dir: Path, redis_url: str | None) -> None:
-    """An earlier backup of that name is replaced only by a whole one."""
+    """An earlier backup of that name is replaced only by a whole one that holds something."""
+    _require_plain(file)
+    file = file.resolve()  # Else a link would be replaced, and not what it points to.
     folder = DataFolder(data_dir)
     if not (redis_url or (folder.path / LOG).exists()):
         message = f"{folder.path} holds no Talehost data. Give --data-dir or --redis-url."
@@ -36,6 +39,9 @@ def write_backup(file: Path, data_dir: Path, redis_url: str | None) -> None:
             counts = save(db, written)
             written.flush()
             os.fsync(written)
+        if not (counts["key"] or counts["scenario"]):
+            message = "This Redis holds no Talehost data. Check --data-dir or --redis-url."
+            raise Invalid("no_data", message)
         draft.replace(file)
     show(f"Saved {_told(counts)} to {file}.")
 
@@ -43,9 +49,19 @@ def write_backup(file: Path, data_dir: Path, redis_url: str | None) -> None:
 def restore_backup(
     file: Path, data_dir: Path, redis_url: str | None, *, only_missing: bool
 ) -> None:
+    _require_plain(file)
     with _database(DataFolder(data_dir), redis_url, file) as db:
         counts = restore(db, file, only_missing=only_missing)
     show(f"Restored {_told(counts)}.")
+    if only_missing and counts["key"]:
+        warn("Any key that was revoked since the backup works again. Revoke it anew.")
+
+
+def _require_plain(file: Path) -> None:
+    """A backup is renamed into place, which would replace a device, and is read twice."""
+    with suppress(OSError):  # It is new, or using it will say what is wrong.
+        if not stat.S_ISREG(file.stat().st_mode):
+            raise Invalid("not_a_file", f"{file} is a pipe or a device. Name an ordinary file.")
 
 
 @contextmanager

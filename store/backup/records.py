@@ -57,6 +57,7 @@ class AdventureRecord(Line):
     undone: list[bytes]
     mods: bytes | None
     events: dict[str, bytes]
+    receipts: list[bytes] = Field(default_factory=list)
 
 
 class End(Line):

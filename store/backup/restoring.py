@@ -106,6 +106,7 @@ def _write_adventure(pipe: Pipeline, record: AdventureRecord, kept: int) -> None
         (name.story, record.story),
         (name.done, record.done),
         (name.undone, record.undone),
+        (name.receipts, record.receipts),
     ):
         if items:
             pipe.rpush(listed, *items)
@@ -114,6 +115,7 @@ def _write_adventure(pipe: Pipeline, record: AdventureRecord, kept: int) -> None
     for event_id, event in record.events.items():
         pipe.xadd(name.events, {"event": event}, event_id)
     pipe.expire(name.events, kept)
+    pipe.expire(name.receipts, kept)
     for index in adventures.indexes(head):
         pipe.zadd(index, {record.id: rank(head.created_at)})
 

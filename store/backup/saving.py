@@ -50,12 +50,12 @@ def _adventure(db: Database, adventure_id: str) -> Iterator[Record]:
 
     def ask(pipe: Any) -> Any:
         pipe.hgetall(name.main).hgetall(name.entries)
-        for listed in (name.story, name.done, name.undone):
+        for listed in (name.story, name.done, name.undone, name.receipts):
             pipe.lrange(listed, 0, -1)
         return pipe.get(name.mods).xrange(name.events).zrange(name.turns, 0, -1)
 
-    found = db.read_at_once(ask, name.main, name.mods, name.turns)
-    fields, entries, story, done, undone, mods, events, turn_ids = found
+    found = db.read_at_once(ask, name.main, name.mods, name.turns, name.receipts)
+    fields, entries, story, done, undone, receipts, mods, events, turn_ids = found
     if not fields:
         return
     head = AdventureHead.from_json(fields[b"head"])
@@ -76,6 +76,7 @@ def _adventure(db: Database, adventure_id: str) -> Iterator[Record]:
         undone=undone,
         mods=mods,
         events={event_id.decode(): event[b"event"] for event_id, event in events},
+        receipts=receipts,
     )
 
 

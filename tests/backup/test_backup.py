@@ -1,11 +1,19 @@
 """`talehost backup` and `talehost restore`."""
 
 import gzip
+import os
 
 import pytest
 
+from cli.service.backups import write_backup
+from game.refusals import Invalid
 from tests.backup.world import FOR_EVER, answers, assert_plays_on, populate
 from tests.harness.processes import Server, talehost
+
+
+def ring(adventure):
+    event = {"event": "MinAI_RegisterEvent", "args": ["A bell rings.", "info"]}
+    adventure.client.post(f"{adventure.path}/mod-events", event, headers={"Idempotency-Key": "1"})
 
 
 @pytest.fixture(scope="module")
@@ -16,6 +24,7 @@ def saved(tmp_path_factory):
         world = populate(server.admin)
         busy = server.admin.started()
         busy.play("do", "linger", narrator="client")
+        ring(busy)
         made = talehost("backup", folder / "all.gz", "--data-dir", server.data_dir)
         assert made.stdout.startswith("Saved 2 scenarios, 2 adventures, 7 turns, 2 keys"), (
             made.stderr
@@ -33,16 +42,20 @@ def test_all_is_back_in_a_new_folder_and_plays_on(saved, tmp_path):
         assert answers(server.admin, world) == before
         assert_plays_on(server.url, world)
         busy = busy.through(server.admin)
-        assert len(busy.story()) == 2
-        assert busy.play()["status"] == "completed"
+        assert len(busy.story()) == 3
+        ring(busy)
+        assert busy.play()["context"].count("A bell rings.") == 1
 
         played = server.admin.get(f"/v1/adventures/{world['adventure']}")
         server.admin.delete(busy.path)
+        server.admin.delete(f"/v1/keys/{before['/v1/keys']['items'][0]['id']}")
         again = ("restore", file, "--data-dir", server.data_dir)
         assert "there already" in talehost(*again).stderr
         server.admin.get(busy.path, 404)
-        assert "0 scenarios, 1 adventure," in talehost(*again, "--only-missing").stdout
-        assert len(busy.story()) == 2
+        filled_in = talehost(*again, "--only-missing")
+        assert "0 scenarios, 1 adventure," in filled_in.stdout
+        assert "revoked" in filled_in.stderr
+        assert len(busy.story()) == 3
         assert server.admin.get(f"/v1/adventures/{world['adventure']}") == played
 
 
@@ -80,3 +93,22 @@ def test_a_mistyped_folder_is_not_saved_as_an_empty_backup(tmp_path):
 
     assert (refused.returncode, "no Talehost data" in refused.stderr) == (2, True)
     assert [it.read_text() for it in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_a_mistyped_database_is_not_saved_as_an_empty_backup(server, tmp_path):
+    (tmp_path / "good.gz").write_text("earlier")
+    url = f"unix://{server.redis().get_connection_kwargs()['path']}?db=1"
+    with pytest.raises(Invalid, match="no Talehost data"):
+        write_backup(tmp_path / "good.gz", tmp_path, url)
+
+    assert [it.read_text() for it in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_a_backup_replaces_neither_a_pipe_nor_a_link(server, editor, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(Invalid, match="ordinary file"):
+        write_backup(tmp_path / "pipe", server.data_dir, None)
+
+    (tmp_path / "link").symlink_to("far.gz")
+    write_backup(tmp_path / "link", server.data_dir, None)
+    assert b'"kind":"key"' in gzip.decompress((tmp_path / "far.gz").read_bytes())
