@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field, PositiveFloat, PositiveInt, SecretStr
+from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, field_validator
 
 from sandbox.limits import MB
 from store.settings import StoreSettings
@@ -25,3 +25,12 @@ class ApiSettings(StoreSettings):
     """At once, in each API process."""
     check_jails: PositiveInt = 2
     """Upload checks, trials and replays that each API process runs at once."""
+
+    @field_validator("admin_key")
+    @classmethod
+    def _fits_in_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        """Else the service would start, and refuse its own admin."""
+        text = key.get_secret_value() if key else ""
+        if not (text.isascii() and text.isprintable() and text == text.strip()):
+            raise ValueError("Input should be ASCII, with no line break and no space at either end")
+        return key

@@ -4,7 +4,7 @@ import time
 from typing import Any, Self
 from urllib.parse import urlsplit
 
-from redis import Redis, Sentinel, exceptions
+from redis import ConnectionPool, Redis, Sentinel, exceptions
 from redis.backoff import NoBackoff
 from redis.connection import parse_url
 from redis.retry import Retry
@@ -43,6 +43,7 @@ def connect(settings: StoreSettings) -> Redis:
     if settings.redis_url is None:
         raise ValueError("no Redis URL is set")
     url = settings.redis_url.get_secret_value()
+    _require_sound(url)
     options: dict[str, Any] = {
         "socket_timeout": settings.redis_timeout_seconds,
         "socket_connect_timeout": settings.redis_timeout_seconds,
@@ -58,3 +59,14 @@ def connect(settings: StoreSettings) -> Redis:
     sentinel = Sentinel([(it.hostname or "", it.port or 26379) for it in addresses], **options)
     client: Redis = sentinel.master_for(master, ssl=secure, max_connections=1000, **login)
     return client
+
+
+def _require_sound(url: str) -> None:
+    parts = urlsplit(url)
+    # redis-py would take part of such a password for the host, and show it in its errors.
+    if parts.scheme != "unix" and "@" in parts.path + parts.query + parts.fragment:
+        raise ValueError("the password is not percent-encoded")
+    try:
+        ConnectionPool.from_url(url).make_connection()  # It does not connect.
+    except TypeError:
+        raise ValueError("an option is unknown") from None

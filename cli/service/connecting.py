@@ -29,7 +29,10 @@ def connect(settings: StoreSettings) -> Database:
     try:
         db = Database(settings)
     except ValueError:
-        message = "The Redis URL should look like redis://:PASSWORD@HOST:6379/0 or unix:///PATH."
+        message = (
+            "The Redis URL should look like redis://:PASSWORD@HOST:6379/0 or unix:///PATH, "
+            "with any @, /, ? or # in the password percent-encoded."
+        )
         raise Invalid("bad_redis_url", message) from None
     give_up_at = time.monotonic() + PATIENCE_SECONDS
     while True:
