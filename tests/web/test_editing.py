@@ -115,6 +115,9 @@ def test_saving_changes_only_what_was_edited(user, editor):
     user.editor.get_by_label("Prompt").fill("You fall.")
     user.tab(user.editor, "Settings")
     user.editor.get_by_label("Context length").fill("900")
+    limit = user.editor.get_by_label("Context change limit")
+    limit.clear()
+    limit.press_sequentially("95")  # Too high for an editor, though its 9 alone is not.
     user.tab(user.editor, "World")
     user.editor.get_by_role("listitem").get_by_role("button").click()
     user.editor.get_by_label("Keys").fill("b")
@@ -196,7 +199,7 @@ def test_a_large_scenario_is_searched_whole_and_drawn_in_part(user, editor):
     library = "".join(f"function f{it}(text) {{ return text; }}\n" for it in range(13_000))
     entries = [{"keys": f"key{it}", "entry": f"Place {it}."} for it in range(2000)]
     path = user.open(editor, {"library": library}, world_entries=entries)
-    user.append("// end")
+    user.append("// The\n// end")
     assert user.page.locator(".cm-line").count() < 500
     user.tab(user.editor, "World")
     rows = user.editor.get_by_role("listitem")
@@ -206,5 +209,5 @@ def test_a_large_scenario_is_searched_whole_and_drawn_in_part(user, editor):
     user.editor.get_by_label("Entry", exact=True).fill("The end.")
     user.save(2)
     saved = editor.get(path)
-    assert saved["scripts"]["library"] == library + "// end"
+    assert saved["scripts"]["library"] == library + "// The\n// end"
     assert saved["world_entries"] == [*entries[:-1], {"keys": "key1999", "entry": "The end."}]

@@ -11,6 +11,12 @@ from tests.harness.client import Client
 from tests.web.browsing import PHONE
 
 MARKUP = "<img src=x onerror=alert(1)><b id=injected>&amp;</b>" + "w" * 80
+LINES_IN_A_WIDE_FONT = """(element) => {
+    element.style.letterSpacing = "2px";
+    const text = new Range();
+    text.selectNodeContents(element);
+    return text.getClientRects().length;
+}"""
 
 
 @pytest.mark.parametrize("path", ["/", "/admin"])
@@ -82,6 +88,7 @@ def test_markup_stays_text_and_fits_a_phone(user, admin):
 
     user.tab(panes, "Play")
     user.begin()
+    assert user.button("Continue").evaluate(LINES_IN_A_WIDE_FONT) == 1
     user.move(MARKUP)
     for part in (user.story, user.play.get_by_role("list", name="Stats")):
         shows_it(part)

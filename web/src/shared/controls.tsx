@@ -91,15 +91,20 @@ export function TextField({ label, hint, onChange, rows, code, ...rest }: TextPr
 
 type NumberProps = Labelled<number> & { min: number; max?: number };
 
-/** Tells of a value only when it is valid, and leaves what is being typed alone. */
+/** Leaves what is being typed alone. While that is invalid, the value from before it stands. */
 export function NumberField({ label, hint, value, onChange, ...rest }: NumberProps) {
+  // Not the last valid value, which would be the 9 of a 95 that is too high.
+  const before = useRef(value);
   const control = (links: object) => (
     <input
       type="number"
       step="any"
       required
       defaultValue={value}
-      onInput={({ currentTarget: it }) => it.validity.valid && onChange?.(it.valueAsNumber)}
+      onFocus={() => (before.current = value)}
+      onInput={({ currentTarget: it }) =>
+        onChange?.(it.validity.valid ? it.valueAsNumber : before.current!)
+      }
       {...rest}
       {...links}
     />

@@ -40,9 +40,22 @@ const PURPOSES: Record<Script, string> = {
   output: "The output hook gets the model's answer. Without one, words stream as they come.",
 };
 
+/**
+ * Dictation and text expanders insert several lines without a paste. Left to the browser, that can
+ * lose a line break elsewhere, when CodeMirror reads back a script that is only partly drawn.
+ */
+const insertLines = EditorView.domEventHandlers({
+  beforeinput({ inputType, data, cancelable }, view) {
+    if (inputType !== "insertText" || !cancelable || !data?.includes("\n")) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input", scrollIntoView: true });
+    return true;
+  },
+});
+
 const COMMON: Extension = [
   EditorView.cspNonce.of(document.querySelector<HTMLElement>("[nonce]")!.nonce!),
   EditorState.allowMultipleSelections.of(true),
+  insertLines,
   lineNumbers(),
   foldGutter(),
   history(),
