@@ -1,5 +1,6 @@
 """An adventure: one playing of a scenario."""
 
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -51,6 +52,11 @@ class Standing(Value):
             return to_json({"memory": {}})
         answers = [{"question": key, "answer": it} for key, it in self.placeholders.items()]
         return to_json({"memory": {}, "placeholders": answers})
+
+    def states_in(self, scenario: Scenario) -> dict[str, Any]:
+        """Each script set's state, parsed, by its name."""
+        names = (it.name for it in scenario.script_sets)
+        return {name: json.loads(self.state_of(name, scenario.dialect)) for name in names}
 
 
 @dataclass(frozen=True)

@@ -86,6 +86,9 @@ class AdventureNames:
         return f"{self.main}:change:{version}"
 
 
+_PARTS = [field.name for field in fields(AdventureNames)[1:]]
+
+
 def adventure(adventure_id: str) -> AdventureNames:
     main = f"{PREFIX}adventure:{adventure_id}"
-    return AdventureNames(main, *(f"{main}:{part.name}" for part in fields(AdventureNames)[1:]))
+    return AdventureNames(main, *(f"{main}:{part}" for part in _PARTS))

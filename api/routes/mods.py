@@ -2,18 +2,18 @@
 
 from typing import Annotated, Any
 
-from fastapi import Header, Path, Response
+from fastapi import Path, Response
 from pydantic import BeforeValidator, Field
 from pydantic_core import PydanticCustomError
 
 from api.lanes import in_lane
-from api.routes.turns import Narrated, answer_about
+from api.routes.turns import IdempotencyKey, Narrated, answer_about
 from api.routing import Db, KeyHolder, keyed_router
 from api.views.mods import ActorView, ModsView
 from api.views.turns import TurnView
 from api.waiting import Waiting
 from game.mods.events import EVENTS, parse_event
-from game.mods.registry import Actor
+from game.mods.registry import Actor, Factions
 from game.mods.requests import Unanswered, describe_actor, forget_actor
 from game.scenario import Name
 from game.values import Sent, Value
@@ -45,7 +45,7 @@ class ModAnswer(Value):
 
 
 class ActorRequest(Sent):
-    factions: Annotated[tuple[Name, ...], Field(max_length=100)] = ()
+    factions: Factions = ()
     description: str | None = None
 
 
@@ -60,7 +60,7 @@ async def send_mod_event(
     waiter: Waiting,
     db: Db,
     caller: KeyHolder,
-    idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
+    idempotency_key: IdempotencyKey = None,
 ) -> Response:
     """Tell the story what happened, set a context, offer an action, or ask for an answer.
 

@@ -24,6 +24,7 @@ from store.turns import NarratedBy, Narration, Turn
 
 router = keyed_router("Turns")
 
+IdempotencyKey = Annotated[str | None, Header(max_length=255)]
 STILL_IN_FLIGHT: dict[int | str, dict[str, Any]] = {
     202: {"model": TurnView, "description": "The turn so far"}
 }
@@ -66,7 +67,7 @@ async def play_turn(
     waiter: Waiting,
     db: Db,
     caller: Player,
-    idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
+    idempotency_key: IdempotencyKey = None,
 ) -> Response:
     """A turn that fails is still a 200, and leaves the adventure as it was."""
     if caller.role == "token" and asked.narrator == "client":

@@ -64,10 +64,7 @@ class AdventureView(Saved, AdventureSummary):
 
 def saved_by(scenario: Scenario, adventure: Adventure, caller: Caller) -> Saved:
     standing = adventure.standing
-    states = {
-        it.name: _visible(json.loads(standing.state_of(it.name, scenario.dialect)), caller)
-        for it in scenario.script_sets
-    }
+    states = {name: _visible(it, caller) for name, it in standing.states_in(scenario).items()}
     return Saved(
         state=states.pop(MAIN_SET),
         addon_states=states,

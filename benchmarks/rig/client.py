@@ -11,6 +11,7 @@ from http.client import HTTPConnection, HTTPException
 from typing import Any, TypeVar
 
 PATIENCE_SECONDS = 90
+AT_ONCE = {"Prefer": "respond-async"}
 T = TypeVar("T")
 
 

@@ -23,6 +23,13 @@ ADMIN_KEY = "the-rig-admin-key"
 _ONCE = Retry(NoBackoff(), 0)
 
 
+def environment(**settings: object) -> dict[str, str]:
+    """Ours without any Talehost setting, and then these."""
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("TALEHOST_")}
+    given = {f"TALEHOST_{k.upper()}": str(v) for k, v in settings.items() if v is not None}
+    return inherited | given
+
+
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return int(listener.getsockname()[1])
@@ -135,8 +142,7 @@ class Cluster:
         self._stack.close()
 
     def _talehost(self, kind: list[Child], command: str, settings: dict[str, object]) -> Child:
-        env = {k: v for k, v in os.environ.items() if not k.startswith("TALEHOST_")}
-        env |= {f"TALEHOST_{k.upper()}": str(v) for k, v in (self.settings | settings).items()}
+        env = environment(**self.settings | settings)
         env["PYTHONPATH"] = str(Path(__file__).parents[2])
         return self.start(kind, command, [sys.executable, "-m", "cli", command], env)
 

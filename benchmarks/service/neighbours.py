@@ -9,7 +9,7 @@ from functools import partial
 from itertools import cycle
 from statistics import median
 
-from benchmarks.rig.client import Client, Refused, Unanswered
+from benchmarks.rig.client import AT_ONCE, Client, Refused, Unanswered
 from benchmarks.rig.cluster import running
 from benchmarks.service.measuring import DICE, milliseconds, p95
 from benchmarks.tables import heading, row
@@ -19,7 +19,6 @@ MEASURE_SECONDS = 10
 PAUSE_SECONDS = 0.05
 BURN = {"input": "while (true) {}"}
 BURN_AFTER_OPENING = {"input": "while (info.actionCount) {} ({ text })"}
-_AT_ONCE = {"Prefer": "respond-async"}
 
 Neighbour = Callable[[Client, str], tuple[Client, list[str], str]]
 """From the admin and the good scenario: its key, its adventures, and the move that it sends."""
@@ -89,7 +88,7 @@ def _pester(port: int, key: str, paths: list[str], kind: str, pause: float) -> N
             if time.monotonic() > ends_at:
                 return
             with suppress(Refused, Unanswered):
-                client.post(f"{path}/turns", {"type": kind, "text": "wait"}, _AT_ONCE)
+                client.post(f"{path}/turns", {"type": kind, "text": "wait"}, AT_ONCE)
             time.sleep(pause)
 
     senders = 1 if pause else 16

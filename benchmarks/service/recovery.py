@@ -4,15 +4,13 @@ import time
 from contextlib import suppress
 from functools import partial
 
-from benchmarks.rig.client import Client, Unanswered, until
+from benchmarks.rig.client import AT_ONCE, Client, Unanswered, until
 from benchmarks.rig.cluster import running
 from benchmarks.rig.model import model
 from benchmarks.rig.processes import frozen
 from benchmarks.service.measuring import DICE, milliseconds
 from benchmarks.tables import heading, row
 from cli.service.children import Child
-
-_AT_ONCE = {"Prefer": "respond-async"}
 
 
 def after_kills() -> None:
@@ -30,7 +28,7 @@ def after_kills() -> None:
 
         def begin() -> str:
             asked.clear()
-            return str(admin.post(f"{path}/turns", {"type": "continue"}, _AT_ONCE)["id"])
+            return str(admin.post(f"{path}/turns", {"type": "continue"}, AT_ONCE)["id"])
 
         def report(name: str, turn: str) -> None:
             row(name, milliseconds(partial(until, partial(_has_completed, admin, turn))) / 1000)

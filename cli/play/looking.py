@@ -72,13 +72,14 @@ def logs(table: Table, _: str) -> None:
 
 
 def state(table: Table, _: str) -> None:
-    scenario, standing = table.scenario, table.session.adventure.standing
-    texts = {it.name: standing.state_of(it.name, scenario.dialect) for it in scenario.script_sets}
-    quests = [("quests", standing.quests)] if standing.quests != "[]" else []
-    for name, text in (*texts.items(), *quests):
-        if len(texts) > 1 or quests:
+    standing = table.session.adventure.standing
+    shown = list(standing.states_in(table.scenario).items())
+    if standing.quests != "[]":
+        shown.append(("quests", json.loads(standing.quests)))
+    for name, value in shown:
+        if len(shown) > 1:
             show(name, style="bold")
-        show_json(json.loads(text))
+        show_json(value)
 
 
 def entries(table: Table, wanted: str) -> None:

@@ -20,6 +20,8 @@ from game.values import Value
 MAX_DOUBLINGS = 5
 BACKOFF_RESET_SECONDS = 300
 
+Factions = Annotated[tuple[Name, ...], Field(max_length=100)]
+
 
 def fold(name: str | None) -> str:
     """Names match whatever their case."""
@@ -70,7 +72,7 @@ class Use(Value):
 
 class Actor(Value):
     name: Name
-    factions: Annotated[tuple[Name, ...], Field(max_length=100)] = ()
+    factions: Factions = ()
     description: str = ""
     spoke_at: Annotated[float, Field(le=1e15)] = 0
 

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, StrictInt, field_validator, model_v
 from pydantic_core.core_schema import ValidationInfo
 
 from game.mods.events import EVENTS
+from game.mods.registry import Factions
 from game.narrators.interface import Choice
 from game.playthroughs.matching import require_sound
 from game.playthroughs.spelling import unknown
@@ -88,7 +89,7 @@ class ModEvent(_Fields):
 
 class ActorFields(_Fields):
     name: Name
-    factions: Annotated[tuple[Name, ...], Field(max_length=100)] = ()
+    factions: Factions = ()
     description: str = ""
 
 

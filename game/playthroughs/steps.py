@@ -12,6 +12,7 @@ from game.playthroughs.matching import Unusable, select
 from game.refusals import Refusal
 from game.reports import Report, TurnError
 from game.revision import Revision
+from game.scenario import MAIN_SET
 from game.session import Session
 from game.settings import GameSettings
 from game.signals import combined_signals
@@ -57,17 +58,14 @@ class Stage:
     def observe(self) -> dict[str, Any]:
         """All that can be expected after a step, as JSON values."""
         scenario, adventure = self._session.game.revision.scenario, self._session.adventure
-        states = [
-            (it.name, json.loads(adventure.standing.state_of(it.name, scenario.dialect)))
-            for it in scenario.script_sets
-        ]
+        states = adventure.standing.states_in(scenario)
         seen = {
             "status": None,
             "error": self.error and self.error.model_dump(),
             "message": combined_signals(scenario, adventure.standing).message or None,
             "story": "".join(action.gap + action.text for action in adventure.story),
-            "state": states[0][1],
-            "addon_states": dict(states[1:]),
+            "state": states.pop(MAIN_SET),
+            "addon_states": states,
             "entries": [entry.fields for entry in adventure.entries],
             "quests": json.loads(adventure.standing.quests),
         }

@@ -6,10 +6,10 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from benchmarks.rig.cluster import Cluster, free_port
+from benchmarks.rig.cluster import Cluster, environment, free_port
 from tests.faults.counting import SCRIPTS, turns_applied
 from tests.harness.client import Client, eventually
-from tests.harness.processes import ADMIN_KEY, TALEHOST, environment
+from tests.harness.processes import ADMIN_KEY, TALEHOST
 
 ROOT = Path(__file__).parents[2]
 

@@ -1,7 +1,6 @@
 """Real `talehost` processes, each with its output in a file."""
 
 import json
-import os
 import re
 import signal
 import subprocess
@@ -10,18 +9,12 @@ from pathlib import Path
 
 import redis
 
+from benchmarks.rig.cluster import environment
 from benchmarks.rig.processes import children_of
 from tests.harness.client import PATIENCE_SECONDS, Client, eventually
 
 ADMIN_KEY = "the-test-admin-key"
 TALEHOST = [sys.executable, "-m", "cli"]
-
-
-def environment(**settings):
-    """Ours without any Talehost setting, and then these."""
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith("TALEHOST_")}
-    given = {f"TALEHOST_{k.upper()}": str(v) for k, v in settings.items() if v is not None}
-    return inherited | given
 
 
 def talehost(*arguments, **settings):

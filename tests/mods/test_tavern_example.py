@@ -1,9 +1,9 @@
 import subprocess
 import sys
 
+from benchmarks.rig.cluster import environment
 from examples import tavern
 from tests.harness.client import PATIENCE_SECONDS
-from tests.harness.processes import environment
 
 
 def visit(url, key, *lines):

@@ -1,20 +1,11 @@
 """Uploading, revising, listing and deleting scenarios, as JSON and as files."""
 
-import io
 import json
-import zipfile
 
 import pytest
 
 from game.scenario import Scenario
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return buffer.getvalue()
+from tests.files.bringing import zipped
 
 
 def upload(client, files, status=201, route="import", **data):

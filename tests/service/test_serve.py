@@ -4,8 +4,9 @@ import json
 import re
 import subprocess
 
+from benchmarks.rig.cluster import environment
 from game.files import samples
-from tests.harness.processes import TALEHOST, Server, environment, talehost
+from tests.harness.processes import TALEHOST, Server, talehost
 
 
 def test_a_first_start_says_how_to_play_and_a_second_keeps_everything(tmp_path):

@@ -1,4 +1,5 @@
 import { api, body, ofScenario, type Schema } from "../shared/api";
+import { capital } from "../shared/format";
 
 export type Scenario = Schema["Scenario-Output"];
 export type SavedScenario = Schema["ScenarioView"];
@@ -8,10 +9,14 @@ export type Engine = ScriptSet["engine"];
 export type Entry = Record<string, unknown>;
 
 export const MAIN_SET = "main";
+export const ENGINES = { v8: "JavaScript on V8", js2py: "JavaScript on js2py", python: "Python" };
 export const SCRIPTS: Script[] = ["library", "input", "context", "output"];
 export const NO_SCRIPTS = { library: null, input: null, context: null, output: null };
 
 export const isScript = (name: string): name is Script => SCRIPTS.includes(name as Script);
+
+export const nameOf = ({ hook, set }: { hook: string; set: string }) =>
+  capital(hook) + (set === MAIN_SET ? "" : ` of ${set}`);
 
 /** The scenario's own scripts, then the add-ons. */
 export const setsOf = ({ engine, scripts, addons }: Scenario): ScriptSet[] => [

@@ -3,14 +3,13 @@ import type { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Draft, Fault } from "../draft";
-import { MAIN_SET, type Script } from "../scenario";
+import { ENGINES, MAIN_SET, type Script } from "../scenario";
 import { Buffer } from "./buffer";
 import { extensionsFor } from "./extensions";
 
 export type Buffers = Map<string, Buffer>;
 
 const CHECK_AFTER_MS = 700;
-const LANGUAGES = { v8: "JavaScript on V8", js2py: "JavaScript on js2py", python: "Python" };
 
 /** The script may have been cut short since the fault was found. */
 function placeOf({ doc }: EditorState, fault: Fault) {
@@ -108,7 +107,7 @@ export function ScriptEditor({ draft, script, buffers }: Props) {
             ))}
           </select>
         )}
-        <span class="grow">{engine ? LANGUAGES[engine] : "JavaScript"}</span>
+        <span class="grow">{engine ? ENGINES[engine] : "JavaScript"}</span>
         <span class="roomy">Ctrl+Space completes · Esc, then Tab leaves the editor</span>
       </footer>
     </>

@@ -1,11 +1,8 @@
 import type { Schema } from "../../shared/api";
 import { Badge, Empty } from "../../shared/controls";
-import { capital, millis } from "../../shared/format";
-import { MAIN_SET } from "../scenario";
+import { millis } from "../../shared/format";
+import { nameOf } from "../scenario";
 import { TextDiff } from "../TextDiff";
-
-export const nameOf = ({ hook, set }: { hook: string; set: string }) =>
-  capital(hook) + (set === MAIN_SET ? "" : ` of ${set}`);
 
 export function Hooks({ trace }: { trace: Schema["Trace"] | Schema["Trial"] }) {
   const { error } = "turn" in trace ? trace.turn : trace;

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { Empty, Search } from "../../shared/controls";
 import { capital } from "../../shared/format";
 import type { Playing, Turn } from "../play/playing";
-import { nameOf } from "./Hooks";
+import { nameOf } from "../scenario";
 
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
 

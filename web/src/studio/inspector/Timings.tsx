@@ -1,6 +1,6 @@
 import type { Schema } from "../../shared/api";
 import { millis } from "../../shared/format";
-import { nameOf } from "./Hooks";
+import { nameOf } from "../scenario";
 
 export function Timings({ trace: { timings, hooks, seed } }: { trace: Schema["Trace"] }) {
   const runs = (isOutput: boolean) =>

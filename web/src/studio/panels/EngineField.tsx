@@ -1,18 +1,13 @@
 import { SelectField } from "../../shared/controls";
-import type { Engine } from "../scenario";
+import { ENGINES, type Engine } from "../scenario";
 
-const ENGINES = {
-  "": "JavaScript (the server's default)",
-  v8: "JavaScript on V8",
-  js2py: "JavaScript on js2py",
-  python: "Python",
-};
+const OPTIONS = { "": "JavaScript (the server's default)", ...ENGINES };
 
 export function EngineField({ value, onChange }: { value: Engine; onChange(it: Engine): void }) {
   return (
-    <SelectField<keyof typeof ENGINES>
+    <SelectField<keyof typeof OPTIONS>
       label="Engine"
-      options={ENGINES}
+      options={OPTIONS}
       value={value ?? ""}
       onChange={(it) => onChange(it || null)}
     />

@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
 import { api, ofScenario } from "../../shared/api";
 import { Await, Badge } from "../../shared/controls";
-import { capital, moment } from "../../shared/format";
+import { moment } from "../../shared/format";
 import { useLoad, usePages } from "../../shared/loading";
 import { attempt } from "../../shared/notices";
 import type { Draft } from "../draft";
 import { mayDiscard, save } from "../saving";
-import { loadScenario, MAIN_SET, SCRIPTS, setsOf, type SavedScenario } from "../scenario";
+import { loadScenario, nameOf, SCRIPTS, setsOf, type SavedScenario } from "../scenario";
 import { TextDiff } from "../TextDiff";
 
 const SETTINGS = [
@@ -24,10 +24,7 @@ function textsOf(scenario: SavedScenario): Map<string, string> {
   const lines = (items: unknown[]) => items.map((it) => `${JSON.stringify(it)}\n`).join("");
   const sets = setsOf(scenario);
   const scripts = sets.flatMap(({ name, scripts }) =>
-    SCRIPTS.map((it): [string, string] => [
-      capital(it) + (name === MAIN_SET ? "" : ` of ${name}`),
-      scripts[it] ?? "",
-    ]),
+    SCRIPTS.map((it): [string, string] => [nameOf({ hook: it, set: name }), scripts[it] ?? ""]),
   );
   return new Map([
     ...scripts,
