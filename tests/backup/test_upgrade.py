@@ -3,11 +3,8 @@
 The files in `format-1-in-flight` are never remade.
 """
 
-import json
-import tarfile
 from contextlib import closing, suppress
 from itertools import count
-from pathlib import Path
 
 import pytest
 from redis import Redis
@@ -17,13 +14,12 @@ from lifecycle.migration.upgrading import WrongFormat, open_format
 from store.db import keyspace
 from store.db.database import Database
 from store.settings import StoreSettings
-from tests.backup.world import FOR_EVER, as_far_as, assert_plays_on
-from tests.faults.counting import turns_applied
-from tests.harness.client import Adventure
-from tests.harness.processes import Server, talehost
+from tests.backup.stored import Stored, assert_large_state_rewinds, opened
+from tests.backup.world import FOR_EVER
+from tests.harness.processes import Server
 
-FIXTURE = Path(__file__).parent / "format-1-in-flight"
-THEN = json.loads((FIXTURE / "answers.json").read_text())
+FIXTURE = Stored("format-1-in-flight")
+THEN = FIXTURE.then
 
 
 class Killed(Exception):
@@ -44,20 +40,9 @@ class Mortal(Database):
         return super().transact(work, **options)
 
 
-def unpack_folder(into):
-    with tarfile.open(FIXTURE / "data-folder.tar.xz") as tar:
-        tar.extractall(into, filter="data")
-
-
-def opened(admin, adventure_id):
-    return Adventure(admin, adventure_id, "", "")
-
-
 def assert_whole(server):
     admin = server.admin
-    for path, answer in THEN["answers"].items():
-        assert as_far_as(answer, admin.get(path)) == answer
-    assert_plays_on(server.url, THEN["world"])
+    FIXTURE.assert_answers_stand(server)
 
     repeated = opened(admin, THEN["repeated"]["adventure"])
     again = repeated.play("do", "knock", headers={"Idempotency-Key": "move-1"})
@@ -67,44 +52,25 @@ def assert_whole(server):
     admin.post(f"{repeated.path}/mod-events", event, headers={"Idempotency-Key": "event-1"})
     assert repeated.play()["context"].count("A bell rings.") == 1
 
-    large = opened(admin, THEN["large"])
-    assert admin.post(f"{large.path}/redo")["state"]["count"] == 4
-    large.play("do", "count")
-    states = [admin.post(f"{large.path}/undo")["state"] for _ in range(3)]
-    assert [(it["count"], len(it["log"])) for it in states] == [(4, 800), (3, 800), (2, 800)]
-
-
-def assert_turns_go_on(admin):
-    admin.post("/v1/admin/queue/resume")
-    for name, turn in THEN["in_flight"].items():
-        adventure = opened(admin, turn["adventure_id"])
-        if name == "awaiting_client":
-            assert as_far_as(turn, admin.get(f"/v1/turns/{turn['id']}")) == turn
-            adventure.answer(turn, " It clears.")
-        assert adventure.ended(turn)["status"] == "completed", name
-        assert turns_applied(adventure) == 1
-        assert admin.post(f"/v1/turns/{turn['id']}/replay")["differences"] == []
-        if name == "answered":
-            assert adventure.story()[-1] == " It rains."
+    assert_large_state_rewinds(opened(admin, THEN["large"]))
 
 
 def test_a_version_1_data_folder_opens_whole_and_its_turns_go_on(tmp_path):
-    unpack_folder(tmp_path / "data")
+    FIXTURE.unpack(tmp_path / "data")
     with Server(tmp_path, trace_seconds=FOR_EVER) as server:
-        assert_turns_go_on(server.admin)
+        FIXTURE.assert_turns_go_on(server.admin)
         assert_whole(server)
 
 
 def test_a_version_1_backup_opens_whole(tmp_path):
-    arguments = ("restore", FIXTURE / "backup.gz", "--data-dir", tmp_path / "data")
-    assert talehost(*arguments, trace_seconds=FOR_EVER).returncode == 0
+    FIXTURE.restore(tmp_path / "data")
     with Server(tmp_path, trace_seconds=FOR_EVER) as server:
         assert_whole(server)
 
 
 @pytest.fixture
 def old_redis(tmp_path):
-    unpack_folder(tmp_path / "redis-0")
+    FIXTURE.unpack(tmp_path / "redis-0")
     with Cluster(tmp_path) as cluster:
         cluster.add_redis()
         yield StoreSettings(redis_url=cluster.settings["redis_url"], trace_seconds=FOR_EVER)
@@ -120,7 +86,7 @@ def test_an_upgrade_that_is_killed_after_every_write_loses_nothing(old_redis, tm
     assert writes > 10
     url = old_redis.redis_url.get_secret_value()
     with Server(tmp_path, redis_url=url, trace_seconds=FOR_EVER) as server:
-        assert_turns_go_on(server.admin)
+        FIXTURE.assert_turns_go_on(server.admin)
         assert_whole(server)
 
 

@@ -95,3 +95,27 @@ def assert_plays_on(url, world):
     assert [it["name"] for it in turn["actions"]] == ["Row"]
     assert adventure.by_token().play()["status"] == "completed"
     assert len(Client(url, world["editor"]).get("/v1/scenarios")["items"]) == 1
+
+
+def branch_out(editor):
+    """An adventure that is pinned to a draft with `lore`, and whose last turn has two takes."""
+    scenario = editor.scenario({"output": "'Published.'"})
+    draft = {"name": "Draft", "prompt": "You wake.", "scripts": {"output": "state.said = text"}}
+    draft |= {"lore": {}, "world_entries": [{"keys": "/t[vw]o/i", "entry": "A pair."}]}
+    editor.put(f"/v1/scenarios/{scenario}?publish=false", draft)
+    adventure = editor.adventure(scenario, revision=2)
+    adventure.narrate("start", "", " One.")
+    adventure.narrate("retry", "", " Two.")
+    return adventure
+
+
+def assert_still_branches(adventure):
+    client, path = adventure.client, adventure.path
+    takes = client.get(f"{path}/takes")["items"]
+    assert [(it["output"], it["current"]) for it in takes] == [(" One.", False), (" Two.", True)]
+    assert client.post(f"{path}/takes/{takes[0]['id']}")["state"]["said"] == " One."
+    assert adventure.narrate("continue", "", " Three.")["output"] == " Three."
+    assert "A pair." in adventure.play("say", "Two")["context"]
+    assert client.adventure(adventure.scenario_id).play("start")["output"] == "Published."
+    asked = {"scenario_id": adventure.scenario_id, "revision": 2}
+    client.with_key("frontend").post("/v1/adventures", asked, 404)
