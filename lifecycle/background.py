@@ -40,8 +40,7 @@ def land(db: Database, record: CallRecord, reply: Reply, lease: Lease) -> None:
         is_held, results = model_calls.watch_lease(tx, lease), inbox.read(records)
         if not is_held():
             return
-        model_calls.close(tx, lease.call_id)
-        spending.pay(tx, record, reply.usage)
+        spending.close_and_pay(tx, lease.call_id, record, reply.usage)
         inbox.unpost(records, key, lease.call_id)
         if pending := results().get(key):
             inbox.write(records, {key: result.but(asked_at=pending.asked_at)})

@@ -86,8 +86,7 @@ def answer(
             message = f"This turn is {turn.status}, and takes no output."
             raise Conflict("not_awaiting_model", message)
         if record and lease:
-            model_calls.close(tx, lease.call_id)
-            spending.pay(tx, record, reply.usage)
+            spending.close_and_pay(tx, lease.call_id, record, reply.usage)
             turn = turn.but(spent=turn.spent + reply.usage)
         awaited = {other: call_id for other, call_id in turn.calls.items() if other != key}
         turn = turn.but(calls=awaited, status="running")

@@ -100,8 +100,10 @@ def reserve(db: Database, lease: Lease) -> CallRecord | None:
     return db.transact(write, even_if_full=True)
 
 
-def pay(tx: Transaction, record: CallRecord, used: Usage) -> None:
-    """In the write that closes the call."""
+def close_and_pay(tx: Transaction, call_id: str, record: CallRecord, used: Usage) -> None:
+    model_calls.close(tx, call_id)
+    if record.held:  # A fail-over may have lost the reservation since this process made it.
+        record = model_calls.read(tx, call_id)() or record
     if record.bill:
         usage.count_calls(tx, record.bill, used, record.held)
 
@@ -115,7 +117,7 @@ def abandon(tx: Transaction, call_id: str) -> Usage:
         if (record := found()) and (bill := record.bill):
             if holder() and bill.replies and not record.awaits_reservation:
                 used = _estimate(record.call.prompt, bill.replies, model_calls.age(tx, call_id))
-            pay(tx, record, used)
+            usage.count_calls(tx, bill, used, record.held)
     return used
 
 

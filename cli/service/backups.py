@@ -34,7 +34,7 @@ def write_backup(file: Path, data_dir: Path, redis_url: str | None) -> None:
         draft = Path(aside) / file.name
         draft.touch(0o600)
         with draft.open("wb") as written:
-            counts = save(db, written, _warn_of_damage)
+            counts = save(db, written, warn)
             written.flush()
             os.fsync(written)
         if not (counts["key"] or counts["scenario"]):
@@ -49,14 +49,10 @@ def restore_backup(
 ) -> None:
     _require_plain(file)
     with _database(DataFolder(data_dir), redis_url, file) as db:
-        counts = restore(db, file, _warn_of_damage, only_missing=only_missing)
+        counts = restore(db, file, warn, only_missing=only_missing)
     show(f"Restored {_told(counts)}.")
     if only_missing and counts["key"]:
         warn("Keys have come back. If any was revoked in another Redis, revoke it here too.")
-
-
-def _warn_of_damage(what: str) -> None:
-    warn(f"The {what} is damaged, and was left out.")
 
 
 def _require_plain(file: Path) -> None:

@@ -140,3 +140,7 @@ LINES_BY_VERSION: dict[int, TypeAdapter[Record | Record1 | End]] = {
     1: TypeAdapter(Annotated[Record1 | End, Field(discriminator="kind")]),
     2: TypeAdapter(Annotated[Record | End, Field(discriminator="kind")]),
 }
+
+
+def left_out(what: str) -> str:
+    return f"The {what} is damaged, and was left out."

@@ -19,11 +19,13 @@ from lifecycle.backup.records import (
     RevokedRecord,
     ScenarioRecord,
     TurnRecord,
+    left_out,
 )
 from store import api_keys, players, scenarios
 from store.adventures import heads, listings, sizes, turns
 from store.adventures.records import Records
 from store.adventures.turn_heads import TurnHead
+from store.archive.objects import ArchiveUnavailable
 from store.archive.opening import open_archive
 from store.db import keyspace
 from store.db.database import Database
@@ -33,9 +35,9 @@ from store.scenario_heads import ScenarioHead
 
 
 def restore(
-    db: Database, path: Path, on_damage: Callable[[str], None], *, only_missing: bool
+    db: Database, path: Path, warn: Callable[[str], None], *, only_missing: bool
 ) -> Counter[str]:
-    """Returns how many records of each kind were written. `on_damage` is told of the rest."""
+    """Returns how many records of each kind were written. `warn` is told of the rest."""
     # Every `serve` enrols the same player for its link, so one who is there is merely left alone.
     taken = sum(it.kind != "player" and _is_there(db, it) for it in _read(path))
     if taken and not only_missing:
@@ -45,6 +47,7 @@ def restore(
             "Restore into a new data folder or an empty Redis, or give --only-missing.",
         )
     counts, archive = Counter[str](), open_archive(db.settings)
+    is_archiving = bool(db.settings.archive_url)
     for record in _read(path):
         if _is_there(db, record):
             continue
@@ -52,10 +55,13 @@ def restore(
             db.transact(partial(_write, record))
             counts[record.kind] += 1
         except Unreadable:  # It was damaged before the backup was made.
-            on_damage(f"{record.kind} {getattr(record, 'id', '')}")
-        if isinstance(record, AdventureRecord) and db.settings.archive_url:
-            # At once, since Redis may have no room for all that was archived.
-            archiving.tend(db, archive, record.id, db.settings.archive_after_seconds)
+            warn(left_out(f"{record.kind} {getattr(record, 'id', '')}"))
+        if isinstance(record, AdventureRecord) and is_archiving:
+            try:  # At once, since Redis may have no room for all that was archived.
+                archiving.tend(db, archive, record.id, db.settings.archive_after_seconds)
+            except ArchiveUnavailable as error:
+                is_archiving = False
+                warn(f"{error.cause} The rest goes into Redis, until the service can archive it.")
     return counts
 
 

@@ -19,6 +19,7 @@ from lifecycle.backup.records import (
     RevokedRecord,
     ScenarioRecord,
     TurnRecord,
+    left_out,
 )
 from store.adventures import heads, turns
 from store.adventures.heads import AdventureHead
@@ -32,12 +33,12 @@ from store.db.packing import Unreadable
 from store.db.transaction import Transaction, as_is, as_texts
 
 
-def save(db: Database, file: IO[bytes], on_damage: Callable[[str], None]) -> Counter[str]:
-    """Returns how many records there were of each kind. `on_damage` is told what is left out."""
+def save(db: Database, file: IO[bytes], warn: Callable[[str], None]) -> Counter[str]:
+    """Returns how many records there were of each kind. `warn` is told what is left out."""
     counts: Counter[str] = Counter()
 
     def counted() -> Iterator[Record]:
-        for record in _records(db, on_damage):
+        for record in _records(db, warn):
             counts[record.kind] += 1
             yield record
 
@@ -45,7 +46,7 @@ def save(db: Database, file: IO[bytes], on_damage: Callable[[str], None]) -> Cou
     return counts
 
 
-def _records(db: Database, on_damage: Callable[[str], None]) -> Iterator[Record]:
+def _records(db: Database, warn: Callable[[str], None]) -> Iterator[Record]:
     archive = open_archive(db.settings)
     for key_id, value in _named(db.redis.hgetall(keyspace.KEYS)).items():
         yield KeyRecord(id=key_id, value=value)
@@ -62,11 +63,11 @@ def _records(db: Database, on_damage: Callable[[str], None]) -> Iterator[Record]
         fields = _named(dict(db.redis.hscan_iter(keyspace.scenario(scenario_id))))
         if head and db.redis.exists(keyspace.scenario(scenario_id)):
             yield ScenarioRecord(id=scenario_id, fields=fields | {"head": head})
-            yield from _adventures_of(db, archive, scenario_id, on_damage)
+            yield from _adventures_of(db, archive, scenario_id, warn)
 
 
 def _adventures_of(
-    db: Database, archive: Archive, scenario_id: str, on_damage: Callable[[str], None]
+    db: Database, archive: Archive, scenario_id: str, warn: Callable[[str], None]
 ) -> Iterator[Record]:
     """An object that is missing fails the backup, which must not replace a good one."""
     for adventure_id in _members(db, keyspace.adventures_of(scenario_id)):
@@ -76,7 +77,7 @@ def _adventures_of(
             if heads.find(db, adventure_id):  # Else it has just been deleted.
                 raise
         except Unreadable:
-            on_damage(f"adventure {adventure_id}")
+            warn(left_out(f"adventure {adventure_id}"))
 
 
 def _adventure(db: Database, archive: Archive, adventure_id: str) -> Iterator[Record]:

@@ -109,6 +109,17 @@ def test_a_restore_archives_what_is_idle_as_it_goes(cluster, admin, vault, tmp_p
     restore(other.db, tmp_path / "all.gz", pytest.fail, only_missing=False)
     assert (other.holds(idle), other.holds(recent)) == (True, False)
 
+    (mount := tmp_path / "mount").touch()
+    third, warnings = Vault(f"{cluster.settings['redis_url']}/2", archive_url=str(mount)), []
+    restore(third.db, tmp_path / "all.gz", warnings.append, only_missing=False)
+    [warning] = warnings
+    assert "The rest goes into Redis" in warning
+    assert (third.holds(idle), third.holds(recent)) == (False, False)
+    mount.unlink()
+    mount.mkdir()
+    third.collect()
+    assert (third.holds(idle), third.holds(recent)) == (True, False)
+
 
 def test_the_check_says_what_is_wrong(cluster, admin, vault, tmp_path):
     vault.put_away(admin.started())

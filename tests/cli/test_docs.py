@@ -17,7 +17,8 @@ from cli.playthroughs.matching import CHECKS
 from formats import samples
 from tests.cli.declarations import declared_names
 
-DOCS = Path(__file__).parents[2] / "docs"
+ROOT = Path(__file__).parents[2]
+DOCS = ROOT / "docs"
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
@@ -49,3 +50,21 @@ def test_the_examples_print_what_the_page_shows(talehost, page):
 def test_the_reference_leaves_nothing_out(page, names):
     text = (DOCS / page).read_text()
     assert [it for it in names if not re.search(rf"`{re.escape(it.rstrip('_'))}\b", text)] == []
+
+
+@pytest.mark.parametrize(
+    ("refusal", "status"),
+    [("Conflict", 409), ("Outdated", 412), ("Busy", 429), ("Unavailable", 503)],
+)
+def test_each_error_code_is_listed_under_its_status(refusal, status):
+    files = {
+        it for name in ("api", "lifecycle", "store", "game") for it in (ROOT / name).rglob("*.py")
+    }
+    # Chat clients get errors in OpenAI's format, and backups are not made over HTTP.
+    files -= {*ROOT.glob("api/chat/*.py"), *ROOT.glob("lifecycle/backup/*.py")}
+    raised = {
+        code for it in files for code in re.findall(rf'\b{refusal}\(\s*"(\w+)"', it.read_text())
+    }
+    [row] = re.findall(rf"^\| {status}\b.*", (DOCS / "http-api.md").read_text(), re.MULTILINE)
+    assert raised
+    assert raised <= set(re.findall(r"`(\w+)`", row))

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.rig.cluster import Cluster, free_port
+from benchmarks.rig.sentinel import Watched
 from cli.service import connecting
 from cli.service.folder import DataFolder
 from cli.service.private_redis import is_running
@@ -144,6 +145,24 @@ def test_replicas_are_counted_and_one_is_no_store(talehost, cluster, monkeypatch
     assert found(ran, "failed") == [
         "It is a replica, and takes no writes. Give the URL of its master."
     ]
+
+
+def test_a_master_is_found_through_sentinel_which_is_no_store(talehost, tmp_path, monkeypatch):
+    with Cluster(tmp_path) as cluster:
+        store = Watched(cluster)
+        sentinel = cluster.settings["redis_sentinels"]
+        [failure] = found(
+            talehost("doctor", "redis", "--redis-url", f"redis://{sentinel}"), "failed"
+        )
+        assert "Name it in TALEHOST_REDIS_SENTINELS" in failure
+
+        monkeypatch.setenv("TALEHOST_REDIS_URL", cluster.settings["redis_url"])
+        monkeypatch.setenv("TALEHOST_REDIS_SENTINELS", sentinel)
+        assert any("1 replica online" in it for it in found(talehost("doctor", "redis"), "note"))
+        store.replica.end_by(0)
+        eventually(lambda: not store.redis().info()["connected_slaves"])
+        warnings = found(talehost("doctor", "redis"), "warning")
+        assert any("Sentinel has nothing to fail over to" in it for it in warnings)
 
 
 def test_redis_cluster_is_refused(talehost, tmp_path):

@@ -11,8 +11,11 @@ from lifecycle.backup.restoring import restore
 from lifecycle.backup.saving import save
 from store import budgets, players
 from store.credentials import digest
+from store.db import keyspace
 from store.db.database import Database
+from store.queue import model_calls
 from store.settings import StoreSettings
+from store.usage import hold
 from tests.harness.client import PATIENCE_SECONDS, Client, eventually
 from tests.harness.players import path_of, token_of
 
@@ -201,6 +204,33 @@ def test_background_calls_count_and_erasure_leaves_only_the_keys_usage(
     assert frontend.get("/v1/usage")["calls"] == 3
 
 
+@pytest.mark.parametrize("call", ["ai.generate('Think')", "ai.later('k', 'Think')"])
+def test_a_reservation_that_a_failover_lost_is_not_given_back(service, admin, frontend, gate, call):
+    frontend.put("/v1/players/budget", {"tokens_per_day": 100_000})
+    scenario = admin.scenario({"output": f"if (/again/.test(text)) {call}; text"})
+    adventure = begun(frontend, scenario, player="ann")
+    turn, redis = adventure.play(narrator="client"), service[0].redis()
+    gate.open.clear()
+    frontend.post(
+        f"/v1/turns/{turn['id']}/output", {"text": "It rains again."}, 202, headers=AT_ONCE
+    )
+    eventually(lambda: gate.asked)
+    [call_id] = (it.decode() for it in redis.hkeys(keyspace.CALLS) if turn["id"] in it.decode())
+
+    def roll_back(tx):
+        record = model_calls.read(tx, call_id)()
+        assert record.held
+        hold(tx, record.bill, -record.held)
+        model_calls.rewrite(tx, call_id, record.but(held=0))
+
+    Database(StoreSettings(redis_url=service[0].settings["redis_url"])).transact(roll_back)
+    gate.open.set()
+
+    eventually(lambda: frontend.get("/v1/usage", player="ann")["calls"] == 1)
+    assert adventure.ended(turn)["status"] == "completed"
+    assert {redis.hget(it, "held") for it in redis.keys("*:usage:*")} <= {None, b"0"}
+
+
 def test_usage_is_narrowed_and_each_caller_sees_its_own(admin, frontend):
     first, second, rival = admin.scenario(), admin.scenario(), admin.with_key("frontend")
     key_id, ann = frontend.get("/v1/me")["id"], token_of(frontend, "ann")
@@ -235,7 +265,7 @@ def test_tokens_and_budgets_are_in_a_backup(service, admin, frontend, db, tmp_pa
     with (tmp_path / "backup").open("wb") as file:
         save(Database(StoreSettings(redis_url=service[0].settings["redis_url"])), file, pytest.fail)
 
-    restore(db, tmp_path / "backup", on_damage=pytest.fail, only_missing=False)
+    restore(db, tmp_path / "backup", pytest.fail, only_missing=False)
 
     assert players.holder_of(db, player_id, digest(ann.key)).name == "ann"
     assert db.transact(lambda tx: budgets.read_applying(tx, key_id, player_id)()) == {

@@ -105,7 +105,7 @@ def test_a_damaged_adventure_holds_up_no_list_sweep_or_backup(cluster, admin, re
         save(db, file, left_out.append)
     admin.delete(sound.path)
     restore(db, tmp_path / "backup.gz", left_out.append, only_missing=True)
-    assert left_out == [f"adventure {damaged.id}"]
+    assert left_out == [f"The adventure {damaged.id} is damaged, and was left out."]
     assert redis.exists(keyspace.adventure(sound.id).main)
     admin.delete(f"/v1/scenarios/{scenario}")
     assert redis.keys(f"*{damaged.id}*") == []

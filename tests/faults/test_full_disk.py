@@ -20,11 +20,24 @@ def on_a_small_disk(folder, *command):
     return ["unshare", "--map-root-user", "--mount", "sh", "-c", script, str(folder), *command]
 
 
-def test_a_full_disk_is_named_and_the_service_goes_on_when_there_is_room(tmp_path):
-    disk, port = tmp_path / "disk", free_port()
-    disk.mkdir()
+@pytest.fixture
+def disk(tmp_path):
+    (disk := tmp_path / "disk").mkdir()
     if not shutil.which("unshare") or subprocess.run(on_a_small_disk(disk, "true")).returncode:
         pytest.skip("this machine lets us mount no disk of our own")
+    return disk
+
+
+def test_the_doctor_warns_of_a_small_disk(disk):
+    command = on_a_small_disk(disk, *TALEHOST, "doctor", "redis", "--data-dir", str(disk))
+    ran = subprocess.run(command, env=environment(), cwd=ROOT, capture_output=True, text=True)
+    assert f"warning The disk that holds {disk} has 16 MB free. Free some" in " ".join(
+        ran.stdout.split()
+    )
+
+
+def test_a_full_disk_is_named_and_the_service_goes_on_when_there_is_room(disk, tmp_path):
+    port = free_port()
     admin = Client(f"http://127.0.0.1:{port}", ADMIN_KEY)
     env = environment(admin_key=ADMIN_KEY, data_dir=disk, port=port, workers=1)
 
