@@ -59,6 +59,7 @@ services:
       TALEHOST_REDIS_URL: *redis-url
       # A worker is nearest to strangers' code, so it has no secret and no network.
       TALEHOST_ADMIN_KEY: ""
+      TALEHOST_KEY: ""
       TALEHOST_MODEL_URL: ""
       TALEHOST_MODEL_KEY: ""
       TALEHOST_ARCHIVE_URL: ""

@@ -5,7 +5,9 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 import tomllib
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -14,9 +16,10 @@ import yaml
 from pydantic import SecretStr
 
 from api.settings import ApiSettings, ServiceSettings
-from benchmarks.rig.cluster import Cluster
+from benchmarks.rig.cluster import Cluster, environment
 from cli.main import app
 from tests.harness.client import eventually
+from tests.harness.processes import TALEHOST
 
 ROOT = Path(__file__).parents[2]
 FILES = {
@@ -50,7 +53,8 @@ def test_every_command_is_a_real_one():
 
 @pytest.mark.parametrize("name", FILES)
 def test_every_variable_is_a_real_one(name):
-    flags = {str(option.envvar) for command in COMMANDS.values() for option in command.params}
+    variables = [option.envvar for command in COMMANDS.values() for option in command.params]
+    flags = set(re.findall(r"TALEHOST_\w+", str(variables)))
     named = set(re.findall(r"TALEHOST_\w+", FILES[name]))
     assert named
     assert named - set(SETTINGS) - flags == set()
@@ -74,6 +78,27 @@ def test_no_secret_has_a_default_or_reaches_a_worker():
     environment = SERVICES["worker"]["environment"]
     assert {name for name in secrets if environment.get(name) != ""} == {"TALEHOST_REDIS_URL"}
     assert SERVICES["api"]["environment"]["TALEHOST_ADMIN_KEY"].startswith("${TALEHOST_ADMIN_KEY:?")
+
+
+def test_every_engine_loads_with_nowhere_to_write():
+    assert "tmpfs" not in SERVICES["worker"]
+    script = """
+        for place in / /tmp /var/tmp "$PWD"; do
+            mount --rbind "$place" "$place" && mount -o remount,bind,ro "$place" || exit
+        done
+        mount -o remount,bind,ro / && cd "$PWD" && exec "$@"
+    """
+    read_only = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"]
+    if not shutil.which("unshare") or subprocess.run([*read_only, "true"], cwd=ROOT).returncode:
+        pytest.skip("this machine lets us change no mount")
+    env = {name: it for name, it in environment().items() if name not in ("TMPDIR", "TEMP", "TMP")}
+    run = partial(subprocess.run, cwd=ROOT, env=env, capture_output=True, text=True)
+
+    refused = run([*read_only, sys.executable, "-c", "import tempfile; tempfile.mkdtemp()"])
+    ran = run([*read_only, *TALEHOST, "doctor", "jail", "--strict"])
+
+    assert "No usable temporary directory" in refused.stderr
+    assert (ran.returncode, "js2py" in ran.stdout) == (0, True), ran.stdout
 
 
 def test_a_build_sees_what_the_wheel_needs_and_nothing_else():

@@ -1,6 +1,5 @@
 """Imports js2py, and gives Python functions to it."""
 
-import contextlib
 import importlib
 import inspect
 import os
@@ -9,7 +8,7 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
-from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeAlias
 
 from sandbox.errors import EngineUnavailable
@@ -33,6 +32,8 @@ def _load(module: str) -> Any:
 
 
 sys.modules["numpy"] = None  # type: ignore[assignment]  # js2py would load it, with its threads.
+# For `require`, it would make a temporary folder, and a worker may have nowhere to write.
+sys.modules[f"{_PACKAGE}.node_import"] = SimpleNamespace(require=None)  # type: ignore[assignment]
 os.environ["TZ"] = "UTC"
 if hasattr(time, "tzset"):  # On Windows the jail is started in UTC.
     time.tzset()
@@ -45,8 +46,6 @@ nodes = _load("translators.translating_nodes")
 _load("constructors.time_helpers").DaylightSavingTA = lambda _: 0
 
 _load("evaljs").disable_pyimport()
-with contextlib.suppress(OSError):
-    Path(_load("node_import").DIRNAME).rmdir()  # Made at import, for `require`.
 
 
 def function(body: Callable[..., object]) -> Value:
