@@ -1,14 +1,13 @@
 """Whether idle adventures can leave Redis, and those that have left can be found."""
 
-from pathlib import Path
-
 from cli.doctor.findings import Findings, note, ok
-from cli.doctor.reaching import redis_of, require_own
-from cli.service.folder import DataFolder
+from cli.doctor.reaching import redis_of
+from cli.service.folder import DataFolder, require_own
 from cli.service.private_redis import has_run_in
 from cli.terminal import Unavailable
 from lifecycle.archive.checking import check_archive as try_archive
 from store.archive.objects import ArchiveUnavailable
+from store.archive.opening import folder_named
 from store.settings import StoreSettings
 
 
@@ -17,8 +16,10 @@ def check_archive(settings: StoreSettings, folder: DataFolder) -> Findings:
         yield note(f"There is none yet. `talehost serve` will keep it in {folder.path}.")
         return
     with redis_of(settings, folder) as db:
-        if (url := db.settings.archive_url) and "://" not in url:
-            require_own(Path(url).expanduser())
+        if path := folder_named(url := db.settings.archive_url):
+            require_own(path)
+            if settings.archive_url and not path.exists():
+                yield note(f"{path} does not exist, and will be made.", "Check its spelling.")
         try:
             found = try_archive(db)
         except ArchiveUnavailable as error:

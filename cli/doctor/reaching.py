@@ -1,6 +1,5 @@
 """Reaching the Redis that the service would use, shared or private, and changing nothing in it."""
 
-import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,7 +8,7 @@ from pathlib import Path
 from pydantic import SecretStr
 
 from cli.service.connecting import connect
-from cli.service.folder import DataFolder
+from cli.service.folder import DataFolder, require_own
 from cli.service.private_redis import LOG, has_run_in, is_running, visiting
 from cli.terminal import Unavailable
 from store.db.database import Database, RedisError
@@ -45,15 +44,6 @@ def redis_of(settings: StoreSettings, folder: DataFolder) -> Iterator[Database]:
             )
             stack.enter_context(_naming_the_log(folder))
         yield stack.enter_context(shared_redis(settings))
-
-
-def require_own(folder: Path) -> None:
-    """What root made in another user's folder would be closed to the service."""
-    if os.geteuid() == 0 and folder.exists() and (owner := folder.stat().st_uid) != 0:
-        raise Unavailable(
-            f"{folder} was not checked, since root would leave files there that its owner cannot "
-            f"use. Run this as user {owner}, as with `sudo -u '#{owner}'`."
-        )
 
 
 @contextmanager

@@ -9,24 +9,27 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from cli.service.connecting import connect, store_settings
-from cli.service.folder import DataFolder
-from cli.service.private_redis import has_run_in, visiting
+from cli.service.folder import DataFolder, require_own
+from cli.service.private_redis import has_run_in, is_running, visiting
 from cli.terminal import Unavailable, show, warn
 from game.refusals import Invalid
 from lifecycle.backup.restoring import restore
 from lifecycle.backup.saving import save
 from store.archive.objects import ArchiveUnavailable
+from store.archive.opening import folder_named
+from store.credentials import digest
 from store.db.database import Database, RedisError
 
 
 def write_backup(file: Path, data_dir: Path, redis_url: str | None) -> None:
-    """An earlier backup of that name is replaced only by a whole one that holds something."""
+    """An earlier backup of that name gives way only to a complete file that holds something."""
     _require_plain(file)
     file = file.resolve()  # Else a link would be replaced, and not what it points to.
     folder = DataFolder(data_dir)
     if not (redis_url or has_run_in(folder)):
         message = f"{folder.path} holds no Talehost data. Give --data-dir or --redis-url."
         raise Invalid("no_data", message)
+    holes: list[str] = []
     with (
         _database(folder, redis_url, file) as db,
         tempfile.TemporaryDirectory(dir=file.parent) as aside,
@@ -34,25 +37,50 @@ def write_backup(file: Path, data_dir: Path, redis_url: str | None) -> None:
         draft = Path(aside) / file.name
         draft.touch(0o600)
         with draft.open("wb") as written:
-            counts = save(db, written, warn)
+            counts = save(db, written, holes.append)
             written.flush()
             os.fsync(written)
         if not (counts["key"] or counts["scenario"]):
             message = "This Redis holds no Talehost data. Check --data-dir or --redis-url."
             raise Invalid("no_data", message)
+        for hole in holes:
+            warn(hole)
+        if holes:
+            _set_aside(file, holes)
         draft.replace(file)
     show(f"Saved {_told(counts)} to {file}.")
 
 
 def restore_backup(
-    file: Path, data_dir: Path, redis_url: str | None, *, only_missing: bool
+    file: Path,
+    data_dir: Path,
+    redis_url: str | None,
+    *,
+    only_missing: bool,
+    adventure_id: str | None = None,
 ) -> None:
     _require_plain(file)
-    with _database(DataFolder(data_dir), redis_url, file) as db:
-        counts = restore(db, file, warn, only_missing=only_missing)
+    folder = DataFolder(data_dir)
+    if not (redis_url or is_running(folder)):
+        require_own(folder.path)
+    with _database(folder, redis_url, file) as db:
+        if archive_folder := folder_named(db.settings.archive_url):
+            require_own(archive_folder)
+        counts = restore(db, file, warn, only_missing=only_missing, adventure_id=adventure_id)
     show(f"Restored {_told(counts)}.")
+    if only_missing and counts["adventure"] and not adventure_id:
+        warn("Any player who was erased since the backup is back too. Erase them again.")
     if only_missing and counts["key"]:
         warn("Keys have come back. If any was revoked in another Redis, revoke it here too.")
+
+
+def _set_aside(earlier: Path, holes: list[str]) -> None:
+    """It may have the last good copy. The same damage gives the same name, so it is kept once."""
+    name = digest("".join(sorted(holes)))[:8]
+    kept = earlier.with_name(f"{earlier.name}.before-damage-{name}")
+    if earlier.exists() and not kept.exists():
+        earlier.rename(kept)
+        warn(f"The earlier backup may still hold that, and is kept as {kept}.")
 
 
 def _require_plain(file: Path) -> None:

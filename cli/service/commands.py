@@ -124,8 +124,11 @@ def restore(
     only_missing: Annotated[
         bool, Option("--only-missing", help="Pass over what is there already, instead of refusing.")
     ] = False,
+    adventure: Annotated[
+        str | None, Option(metavar="ID", help="Restore this adventure, and nothing else.")
+    ] = None,
 ) -> None:
     """Load a backup. Nothing is ever overwritten."""
     from cli.service.backups import restore_backup
 
-    restore_backup(file, data_dir, redis_url, only_missing=only_missing)
+    restore_backup(file, data_dir, redis_url, only_missing=only_missing, adventure_id=adventure)

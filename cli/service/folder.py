@@ -72,3 +72,11 @@ class DataFolder:
 
     def _unusable(self, error: OSError) -> Unavailable:
         return Unavailable(f"The data folder {self.path} cannot be used: {error.strerror}.")
+
+
+def require_own(folder: Path) -> None:
+    if os.geteuid() == 0 and folder.exists() and (owner := folder.stat().st_uid) != 0:
+        raise Unavailable(
+            f"{folder} was left alone, since root would make files there that its owner cannot "
+            f"use. Run this as user {owner}, as with `sudo -u '#{owner}'`."
+        )

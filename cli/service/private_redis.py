@@ -107,7 +107,8 @@ def is_running(folder: DataFolder) -> bool:
 
 
 def has_run_in(folder: DataFolder) -> bool:
-    return (folder.path / LOG).exists()
+    """Its log may have been rotated away. Redis 6 has one data file, and later ones a folder."""
+    return any((folder.path / it).exists() for it in (LOG, "appendonlydir", "appendonly.aof"))
 
 
 def _brakes_for(folder: int) -> dict[str, str]:

@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from lifecycle.archive.adventures import contents_of
 from store.adventures import heads, listings
-from store.archive.objects import Archive, ArchiveUnavailable, Missing, Place
+from store.adventures.heads import AdventureHead
+from store.archive import ledger
+from store.archive.objects import HOW_TO_MEND, Archive, ArchiveUnavailable, Missing, Place
 from store.archive.opening import open_archive
 from store.db import keyspace
 from store.db.database import Database
@@ -19,6 +22,7 @@ def check_archive(db: Database) -> str:
     if not (url or count):
         return "No archive is set, so every adventure stays in Redis. See TALEHOST_ARCHIVE_URL."
     archive, probe = open_archive(db.settings), Place.new(keyspace.new_id())
+    require_ours(db, archive)
     archive.put(probe, probe.name.encode())
     try:
         is_same = archive.get(probe) == probe.name.encode()
@@ -27,25 +31,43 @@ def check_archive(db: Database) -> str:
         archive.delete(probe)
     if not (is_same and is_listed):
         raise ArchiveUnavailable(f"The archive at {url} did not give back what was written to it.")
-    for place in _sample(db):
-        if place not in archive.places_of(place.adventure_id):
-            raise Missing(place)
-    return f"The archive at {url} works. Adventures in it: {count:,}."
+    sample = list(_sample(db))
+    for head in sample:
+        try:
+            contents_of(archive, head)
+        except Unreadable:
+            fact = f"The archive's object of adventure {head.id} is damaged."
+            raise ArchiveUnavailable(f"{fact} {HOW_TO_MEND}") from None
+    return (
+        f"The archive at {url} works. Adventures in it: {count:,}. Read as a test: {len(sample)}."
+    )
 
 
 def require_ours(db: Database, archive: Archive) -> None:
-    """An empty mount point would take objects that are then lost, and pass for erased."""
-    lacking = None
-    for place in _sample(db):
-        if place in archive.places_of(place.adventure_id):
-            return
-        lacking = place
-    if lacking:
-        raise Missing(lacking)
+    """An empty mount point would take objects that are then lost, and pass for erased.
+
+    In the archive of another Redis, such as the one that ours was restored from, a deletion would
+    remove objects that the other still needs.
+    """
+    if places := [it.place for it in _sample(db)]:
+        if not any(it in archive.places_of(it.adventure_id) for it in places):
+            raise Missing(places[0])
+        return
+    ours, marks = db.transact(lambda tx: ledger.watch_mark(tx)()), archive.places_of(ledger.MARKS)
+    if marks and ours.place not in marks:
+        raise ArchiveUnavailable(
+            "The archive belongs to another Redis. Give this one an empty archive or, if the other "
+            f"is gone for good, delete the object whose name has {marks[0].name}."
+        )
+    if ours.is_written and not marks:
+        raise ArchiveUnavailable(
+            "The archive is not the one used so far. Check TALEHOST_ARCHIVE_URL, and that its "
+            f"storage is mounted. To begin a new one, delete {keyspace.ARCHIVE_MARK} in Redis."
+        )
 
 
-def _sample(db: Database) -> Iterator[Place]:
+def _sample(db: Database) -> Iterator[AdventureHead]:
     for adventure_id in db.redis.hrandfield(keyspace.ARCHIVED, SAMPLE):
         with suppress(Unreadable):
             if (head := heads.find(db, adventure_id.decode())) and head.archived:
-                yield head.place
+                yield head

@@ -43,6 +43,7 @@ def ship(
         ledger.discard(tx, place, 0)
         return False
 
+    _mark(db, archive)
     discard_at = db.transact(announce, even_if_full=True)
     archive.put(place, content.getvalue())
     return db.transact(name_it, even_if_full=True)
@@ -50,3 +51,17 @@ def ship(
 
 def fetch(archive: Archive, place: Place) -> list[Record]:
     return list(files.read(BytesIO(archive.get(place))))
+
+
+def _mark(db: Database, archive: Archive) -> None:
+    """Redis learns the name first, so that after a kill it does not take its mark for another's."""
+
+    def choose(tx: Transaction) -> ledger.Mark:
+        if not (mark := ledger.watch_mark(tx)()).is_written:
+            ledger.write_mark(tx, mark)
+        return mark
+
+    if not (mark := db.transact(choose, even_if_full=True)).is_written:
+        archive.put(mark.place, b"")
+        written = mark._replace(is_written=True)
+        db.transact(lambda tx: ledger.write_mark(tx, written), even_if_full=True)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from functools import lru_cache, partial
 from typing import IO
 
@@ -72,7 +71,7 @@ def _adventures_of(
     """An object that is missing fails the backup, which must not replace a good one."""
     for adventure_id in _members(db, keyspace.adventures_of(scenario_id)):
         try:
-            yield from _adventure(db, archive, adventure_id)
+            yield from _adventure(db, archive, adventure_id, warn)
         except Missing:
             if heads.find(db, adventure_id):  # Else it has just been deleted.
                 raise
@@ -80,7 +79,9 @@ def _adventures_of(
             warn(left_out(f"adventure {adventure_id}"))
 
 
-def _adventure(db: Database, archive: Archive, adventure_id: str) -> Iterator[Record]:
+def _adventure(
+    db: Database, archive: Archive, adventure_id: str, warn: Callable[[str], None]
+) -> Iterator[Record]:
     """An archived one is read where it is. Its object outlasts a waking."""
     head, record, turn_ids = db.transact(partial(_at_one_moment, adventure_id))
     if head is None:
@@ -90,7 +91,7 @@ def _adventure(db: Database, archive: Archive, adventure_id: str) -> Iterator[Re
         kept, record = contents_of(archive, head)
         changes, record = _as_of(db.now(), kept, record)
     ended = (it for it in turn_ids if it != head.turn_in_flight)
-    yield from _turns(db, archive, head.id, ended)
+    yield from _turns(db, archive, head.id, ended, warn)
     yield from changes
     record.hashes["main"]["head"] = head.but(turn_in_flight=None, archived="").to_json().encode()
     yield record
@@ -138,20 +139,29 @@ def _as_of(
 
 
 def _turns(
-    db: Database, archive: Archive, adventure_id: str, turn_ids: Iterable[str]
+    db: Database,
+    archive: Archive,
+    adventure_id: str,
+    turn_ids: Iterable[str],
+    warn: Callable[[str], None],
 ) -> Iterator[TurnRecord]:
     @lru_cache(maxsize=4)
     def bundle_at(place: Place) -> dict[str, TurnRecord]:
         return traces.bundle_at(archive, place)
 
+    is_any_damaged = False
     for turn_id in turn_ids:
-        with suppress(Unreadable, KeyError):
+        try:
             fields = db.transact(partial(_turn_fields, turn_id))
             if TRACE_FIELD in fields:
                 stub = TraceStub.parse(fields[TRACE_FIELD])
                 fields = traces.fields_of(bundle_at(stub.place)[turn_id], stub)
             if fields:
                 yield TurnRecord(adventure_id=adventure_id, fields=fields)
+        except (Unreadable, KeyError):
+            is_any_damaged = True
+    if is_any_damaged:
+        warn(left_out(f"trace of some turns of adventure {adventure_id}"))
 
 
 def _turn_fields(turn_id: str, tx: Transaction) -> dict[str, bytes]:

@@ -1,6 +1,6 @@
 """Redis's record of the work that the archive has ahead of it."""
 
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from store.archive.objects import Place
 from store.db import keyspace
@@ -9,6 +9,28 @@ from store.db.transaction import Later, Transaction, as_is, as_texts
 
 Move = Literal["archived", "woken", "traces_archived", "traces_woken"]
 MOVES: tuple[Move, ...] = get_args(Move)
+MARKS = "0" * 24
+"""Marks are kept as if they were the objects of an adventure with this id."""
+
+
+class Mark(NamedTuple):
+    """An empty object that says whose an archive is. It is written before the first other one."""
+
+    place: Place
+    is_written: bool
+
+
+def watch_mark(tx: Transaction) -> Later[Mark]:
+    """A Redis that has none yet gives a new one each time."""
+    name = tx.watch(as_is, "HGET", keyspace.ARCHIVE_MARK, "name")
+    is_written = tx.ask(bool, "HEXISTS", keyspace.ARCHIVE_MARK, "written")
+    return lambda: Mark(Place(MARKS, name().decode()) if name() else Place.new(MARKS), is_written())
+
+
+def write_mark(tx: Transaction, mark: Mark) -> None:
+    tx.write.hset(keyspace.ARCHIVE_MARK, "name", mark.place.name)
+    if mark.is_written:
+        tx.write.hset(keyspace.ARCHIVE_MARK, "written", 1)
 
 
 def look_at(tx: Transaction, adventure_id: str, unused_since: float) -> None:

@@ -5,6 +5,8 @@ from typing import NamedTuple, Protocol, Self
 
 from game.refusals import Refusal
 
+HOW_TO_MEND = "docs/archive.md says how to bring one adventure back from a backup."
+
 
 class ArchiveUnavailable(Refusal):
     """Callers get the message. The cause is for the operator, and may name a path or a host."""
@@ -20,8 +22,9 @@ class Missing(ArchiveUnavailable):
 
     def __init__(self, place: "Place") -> None:
         super().__init__(
-            f"The archive lacks {place}. Check that TALEHOST_ARCHIVE_URL is the same for every "
-            "process, and that its storage is mounted."
+            f"The archive lacks object {place.name} of adventure {place.adventure_id}. Check that "
+            "TALEHOST_ARCHIVE_URL is the same for every process, and that its storage is mounted. "
+            f"If the object is really lost, {HOW_TO_MEND}"
         )
         self.message = "This is kept in the archive, and cannot be found there."
 

@@ -16,8 +16,8 @@ def open_archive(settings: StoreSettings) -> Archive:
     url = settings.archive_url
     if not url:
         return _Unset()
-    if "://" not in url:
-        return Folder(Path(url).expanduser().absolute())
+    if folder := folder_named(url):
+        return Folder(folder)
     if not re.fullmatch(r"s3://[\w.-]+(/\w[\w.=-]*)*/?", url, re.ASCII):
         raise _bad("TALEHOST_ARCHIVE_URL should be a folder's path, or s3://BUCKET/PREFIX.")
     # The library would panic at its first request over what the next two refuse.
@@ -34,6 +34,10 @@ def open_archive(settings: StoreSettings) -> Archive:
     return Bucket(
         settings, settings.archive_access_key, settings.archive_secret_key.get_secret_value()
     )
+
+
+def folder_named(url: str | None) -> Path | None:
+    return Path(url).expanduser().absolute() if url and "://" not in url else None
 
 
 def _bad(message: str) -> Invalid:

@@ -1,12 +1,15 @@
 """Backups, restores, deletions and erasures reach what is archived."""
 
 import gzip
+import os
 from collections import Counter
+from functools import partial
 
 import pytest
 
 from cli.service.backups import restore_backup, write_backup
 from cli.terminal import Unavailable
+from game.refusals import Conflict, Invalid
 from lifecycle.backup import saving
 from store.archive.objects import ArchiveUnavailable
 from store.db import keyspace
@@ -23,7 +26,7 @@ def test_a_backup_holds_it_and_wakes_nothing(server, editor, vault, file_of, tmp
 
     file = file_of(vault.head(adventure.id).place)
     aside = file.rename(tmp_path / "aside")
-    with pytest.raises(Unavailable, match=f"lacks {adventure.id}"):
+    with pytest.raises(Unavailable, match=f"lacks object .* of adventure {adventure.id}"):
         write_backup(tmp_path / "all.gz", server.data_dir, None)
     aside.rename(file)
     write_backup(tmp_path / "all.gz", server.data_dir, None)
@@ -39,7 +42,7 @@ def test_a_backup_holds_it_and_wakes_nothing(server, editor, vault, file_of, tmp
 def test_a_backup_that_an_archiving_overtakes_is_whole(editor, vault):
     adventure = editor.started()
     adventure.play()
-    records = saving._adventure(vault.db, vault.archive, adventure.id)
+    records = saving._adventure(vault.db, vault.archive, adventure.id, pytest.fail)
     first = next(records)
     vault.put_away(adventure)
     assert Counter(it.kind for it in (first, *records)) == {"turn": 2, "change": 2, "adventure": 1}
@@ -56,6 +59,54 @@ def test_an_object_is_a_backup_of_its_adventure(server, editor, vault, file_of, 
     editor.delete(adventure.path)
     restore_backup(tmp_path / "one.gz", server.data_dir, None, only_missing=False)
     assert adventure.story() == story
+
+
+def test_a_backup_keeps_the_last_good_copy_from_which_one_adventure_is_mended(
+    server, editor, vault, file_of, tmp_path, capsys
+):
+    scenario, folder, nightly = editor.scenario(), server.data_dir, tmp_path / "nightly.gz"
+    spoilt, erased = (editor.adventure(scenario, player=it) for it in ("ann", "bob"))
+    spoilt.play("start")
+    story = spoilt.story()
+    vault.put_away(spoilt)
+    write_backup(nightly, folder, None)
+    editor.delete(path_of("bob"))
+    os.truncate(file_of(vault.head(spoilt.id).place), 100)
+
+    for _ in range(2):
+        write_backup(nightly, folder, None)
+    [kept] = tmp_path.glob("nightly.gz.before-damage-*")
+    assert capsys.readouterr().err.count(spoilt.id) == 2
+
+    mend = partial(restore_backup, data_dir=folder, redis_url=None, only_missing=False)
+    with pytest.raises(Invalid, match="does not hold that adventure"):
+        mend(nightly, adventure_id=spoilt.id)
+    with pytest.raises(Conflict, match="Delete it first"):
+        mend(kept, adventure_id=spoilt.id)
+    editor.delete(spoilt.path)
+    mend(kept, adventure_id=spoilt.id)
+    assert spoilt.story() == story
+    editor.get(erased.path, 404)
+
+    editor.delete(f"/v1/scenarios/{scenario}")
+    with pytest.raises(Conflict, match=f"needs scenario {scenario}"):
+        mend(kept, adventure_id=spoilt.id)
+
+
+def test_a_bundle_of_traces_is_no_backup_and_its_damage_is_told(server, editor, vault, file_of):
+    adventure, warnings = editor.started(), []
+    vault.put_away(adventure)
+    [bundle] = map(file_of, {*vault.objects_of(adventure)} - {vault.head(adventure.id).place})
+    with pytest.raises(Invalid, match="only traces"):
+        restore_backup(bundle, server.data_dir, None, only_missing=True)
+
+    os.truncate(bundle, 100)
+    records = list(saving._adventure(vault.db, vault.archive, adventure.id, warnings.append))
+    assert records[-1].id == adventure.id
+    assert warnings == [
+        f"The trace of some turns of adventure {adventure.id} is damaged, and was left out."
+    ]
+    editor.delete(adventure.path)
 
 
 def test_a_damaged_object_fails_only_its_adventure(editor, vault, file_of):

@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 
 from lifecycle.archive import adventures, traces
+from store.archive import ledger
 from store.db import keyspace
 from tests.harness.client import eventually
 
@@ -22,7 +23,8 @@ class Meanwhile:
 
     def put(self, place, content):
         self.archive.put(place, content)
-        self.happening()
+        if place.adventure_id != ledger.MARKS:
+            self.happening()
 
     def get(self, place):
         content = self.archive.get(place)

@@ -59,7 +59,7 @@ def test_only_what_is_idle_leaves_and_it_does_so_by_itself(admin, vault):
     assert not (vault.holds(recent) or vault.holds(waiting))
     count = archived_before + 1
     assert f"talehost_archived_adventures {count}.0" in admin.send("GET", "/metrics").text
-    assert check_archive(vault.db).endswith(f"works. Adventures in it: {count}.")
+    assert f"works. Adventures in it: {count}." in check_archive(vault.db)
     assert idle.story() == story
     assert waiting.answer(turn, " So.")["status"] == "completed"
 

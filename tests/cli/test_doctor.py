@@ -58,6 +58,16 @@ def test_a_running_service_passes(talehost, server):
         assert any(fact in it for it in found(ran, "ok")), ran.out
 
 
+def test_a_folder_is_known_without_its_log(talehost, server):
+    log = server.data_dir / "redis.log"
+    aside = log.rename(log.with_suffix(".1"))
+    try:
+        ran = talehost("doctor", "archive", "--data-dir", server.data_dir)
+    finally:
+        aside.rename(log)
+    assert "/archive works" in found(ran, "ok")[0]
+
+
 def test_a_seal_that_does_not_hold_fails(talehost, monkeypatch):
     monkeypatch.setattr(
         "cli.doctor.jail.Sandbox", lambda settings: supervisor.Sandbox(settings, seal=False)
@@ -238,7 +248,11 @@ def test_a_models_fault_has_its_remedy_and_shows_no_key(
 def test_the_archive_is_tried_and_left_as_it_was(talehost, cluster, monkeypatch):
     assert "No archive is set" in found(talehost("doctor", "archive"), "note")[0]
     monkeypatch.setenv("TALEHOST_ARCHIVE_URL", "kept")
-    assert "works" in found(talehost("doctor", "archive"), "ok")[0]
+    ran = talehost("doctor", "archive")
+    assert ("does not exist" in found(ran, "note")[0], "works" in found(ran, "ok")[0]) == (
+        True,
+        True,
+    )
     assert [it for it in Path("kept").rglob("*") if it.is_file()] == []
 
     Path("file").touch()
@@ -271,6 +285,8 @@ def test_root_leaves_nothing_in_the_folder_of_another_user(talehost):
     os.chown(folder, 65534, 65534)
     ran = talehost("doctor", "redis", "archive")
     assert ["as user 65534" in it for it in found(ran, "failed")] == [True, True]
+    backup = Path(__file__).parents[1] / "backup" / "format-1.gz"
+    assert "as user 65534" in talehost("restore", backup).err
     assert [it.name for it in folder.iterdir()] == ["redis.log"]
 
 
