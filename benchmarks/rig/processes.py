@@ -8,6 +8,8 @@ from pathlib import Path
 
 from sandbox import usage
 
+_CHILDREN_TICKS = slice(13, 15)  # Of /proc/PID/stat, counted from the field after the name.
+
 
 def is_running(pid: int) -> bool:
     """A process shows as a zombie once its first thread ends, while the rest hold its sockets."""
@@ -43,11 +45,13 @@ def tree_bytes(pid: int) -> int:
 
 
 def tree_cpu_seconds(pid: int) -> float:
-    """Of those that are alive now."""
+    """Children that have ended count too, such as the jails that a worker has evicted."""
     total = 0.0
     for each in (pid, *descendants_of(pid)):
         with suppress(OSError):
-            total += usage.cpu_seconds(each)
+            fields = Path(f"/proc/{each}/stat").read_bytes().rpartition(b") ")[2].split()
+            reaped = sum(map(int, fields[_CHILDREN_TICKS])) / os.sysconf("SC_CLK_TCK")
+            total += usage.cpu_seconds(each) + reaped
     return total
 
 
