@@ -17,7 +17,7 @@ from store.settings import StoreSettings
 
 PATIENCE_SECONDS = 5
 OLDEST_REDIS = (6, 2)
-ACL = "~talehost:* ~rq:* &talehost:* +@all -@dangerous +info +client|list"
+ACL = "~talehost:* ~rq:* resetchannels &talehost:* +@all -@dangerous +info +client|list"
 EVICTION_REMEDY = "Set its maxmemory-policy to noeviction."
 _UNSUPPORTED = {
     "cluster": "This is Redis Cluster, which Talehost cannot use. Set `cluster-enabled no`.",

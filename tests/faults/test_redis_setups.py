@@ -25,9 +25,7 @@ def test_the_acl_that_a_refusal_names_is_enough(tmp_path):
         with pytest.raises(Unavailable, match="ACL is too narrow") as refusal:
             connecting.connect(StoreSettings(redis_url=url))
 
-        redis.execute_command(
-            *user, "resetchannels", *str(refusal.value).partition("needs ")[2].split()
-        )
+        redis.execute_command(*user, *str(refusal.value).partition("needs ")[2].split())
         redis.acl_log_reset()
         cluster.add_api(redis_url=url)
         cluster.add_worker(redis_url=url)
