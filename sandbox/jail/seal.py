@@ -31,6 +31,8 @@ _SIGN_BIT = 0x80000000
 _PR_SET_PDEATHSIG = 1
 _CAPABILITY_VERSION_3 = 0x20080522
 _THREAD_BYTES = 10 * MB  # A stack and its isolate's first pages, mapped but mostly untouched.
+_CODE_RANGE_BYTES = 512 * MB  # V8 maps this once, for compiled code, and touches little of it.
+_ISOLATES_NOT_IDLE = 3  # A new one that runs, and two spares.
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -46,7 +48,8 @@ def seal(limits: Limits, *, lasting: bool = False) -> None:
     """There is no way back. A lasting jail gets room for its idle isolates too."""
     data = usage.data_bytes(os.getpid()) + limits.call_bytes
     if lasting:
-        data += limits.max_warm_bytes + limits.max_warm_realms * _THREAD_BYTES
+        isolates = limits.max_warm_realms + _ISOLATES_NOT_IDLE
+        data += _CODE_RANGE_BYTES + limits.max_warm_bytes + isolates * _THREAD_BYTES
     _lower(resource.RLIMIT_DATA, data)
     _lower(resource.RLIMIT_FSIZE, 0)
     _lower(resource.RLIMIT_MEMLOCK, 0)

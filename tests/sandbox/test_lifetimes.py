@@ -12,6 +12,7 @@ import pytest
 
 from benchmarks.rig.processes import is_running
 from sandbox import usage
+from sandbox.calls import Checked, Program
 from sandbox.errors import SandboxError
 from sandbox.limits import MB
 from sandbox.settings import SandboxSettings
@@ -126,6 +127,14 @@ def test_a_jail_keeps_only_its_latest_adventures_warm():
     with Sandbox(SandboxSettings(max_warm_realms=2)) as sandbox:
         warm = [is_warm(Hooks(sandbox), adventure_id=name) for name in "abacab"]
     assert warm == [False, False, True, False, True, False]
+
+
+def test_the_smallest_budgets_leave_room_for_v8_itself():
+    small = {"hook_heap_bytes": 16 * MB, "check_heap_bytes": 16 * MB, "max_warm_bytes": 1}
+    settings = SandboxSettings(max_warm_realms=1, max_entries_bytes=MB, max_state_bytes=MB, **small)
+    with Sandbox(settings) as sandbox:
+        assert isinstance(sandbox.check(Program("v8", input="text")), Checked)
+        assert Hooks(sandbox).run("'Ran.'").text == "Ran."
 
 
 def test_idle_jails_stay_within_their_memory(new_processes):
