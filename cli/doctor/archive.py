@@ -19,7 +19,7 @@ def check_archive(settings: StoreSettings, folder: DataFolder) -> Findings:
         if path := folder_named(url := db.settings.archive_url):
             require_own(path)
             if settings.archive_url and not path.exists():
-                yield note(f"{path} does not exist, and will be made.", "Check its spelling.")
+                yield note(f"{path} does not exist, so this check makes it.", "Check its spelling.")
         try:
             found = try_archive(db)
         except ArchiveUnavailable as error:

@@ -6,18 +6,18 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 from cli.service.connecting import connect, store_settings
 from cli.service.folder import DataFolder, require_own
-from cli.service.private_redis import has_run_in, is_running, visiting
+from cli.service.private_redis import LOG, has_run_in, is_running, visiting
 from cli.terminal import Unavailable, show, warn
 from game.refusals import Invalid
 from lifecycle.backup.restoring import restore
 from lifecycle.backup.saving import save
 from store.archive.objects import ArchiveUnavailable
 from store.archive.opening import folder_named
-from store.credentials import digest
 from store.db.database import Database, RedisError
 
 
@@ -29,6 +29,8 @@ def write_backup(file: Path, data_dir: Path, redis_url: str | None) -> None:
     if not (redis_url or has_run_in(folder)):
         message = f"{folder.path} holds no Talehost data. Give --data-dir or --redis-url."
         raise Invalid("no_data", message)
+    if not (redis_url or (folder.path / LOG).exists() or is_running(folder)):
+        require_own(folder.path)  # Redis would make a new log.
     holes: list[str] = []
     with (
         _database(folder, redis_url, file) as db,
@@ -45,9 +47,7 @@ def write_backup(file: Path, data_dir: Path, redis_url: str | None) -> None:
             raise Invalid("no_data", message)
         for hole in holes:
             warn(hole)
-        if holes:
-            _set_aside(file, holes)
-        draft.replace(file)
+        _replace(file, draft, holes)
     show(f"Saved {_told(counts)} to {file}.")
 
 
@@ -74,13 +74,18 @@ def restore_backup(
         warn("Keys have come back. If any was revoked in another Redis, revoke it here too.")
 
 
-def _set_aside(earlier: Path, holes: list[str]) -> None:
-    """It may have the last good copy. The same damage gives the same name, so it is kept once."""
-    name = digest("".join(sorted(holes)))[:8]
-    kept = earlier.with_name(f"{earlier.name}.before-damage-{name}")
-    if earlier.exists() and not kept.exists():
-        earlier.rename(kept)
+def _replace(file: Path, draft: Path, holes: list[str]) -> None:
+    """An earlier backup that may have the last good copy of something is kept."""
+    listing = file.with_name(f"{file.name}.left-out")
+    earlier_holes = listing.read_text().splitlines() if listing.exists() else []
+    if file.exists() and set(holes).difference(earlier_holes):
+        made = datetime.fromtimestamp(file.stat().st_mtime, UTC)
+        kept = file.rename(file.with_name(f"{file.name}.before-damage-{made:%Y%m%d-%H%M%S-%f}"))
         warn(f"The earlier backup may still hold that, and is kept as {kept}.")
+    listing.unlink(missing_ok=True)  # First, so that after a kill it describes no other file.
+    draft.replace(file)
+    if holes:
+        listing.write_text("".join(f"{it}\n" for it in holes))
 
 
 def _require_plain(file: Path) -> None:

@@ -7,7 +7,7 @@ import structlog
 
 from game.refusals import Busy
 from lifecycle import tidying
-from lifecycle.archive import adventures, checking, traces
+from lifecycle.archive import adventures, checking, shipping, traces
 from store.adventures import heads, sizes
 from store.adventures.heads import AdventureHead
 from store.adventures.records import Records
@@ -26,6 +26,9 @@ log = structlog.get_logger()
 
 def do_some(db: Database, archive: Archive) -> bool:
     """Returns whether there may be more to do at once."""
+    if ledger.lacks_mark(db):
+        checking.require_ours(db, archive)
+        shipping.leave_mark(db, archive)
     after = db.settings.archive_after_seconds
     pause, is_behind = min(after, SECOND_TRY_SECONDS), False
     chores: dict[str, tuple[float, Callable[[str], None]]] = {

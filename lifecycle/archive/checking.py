@@ -54,15 +54,17 @@ def require_ours(db: Database, archive: Archive) -> None:
             raise Missing(places[0])
         return
     ours, marks = db.transact(lambda tx: ledger.watch_mark(tx)()), archive.places_of(ledger.MARKS)
-    if marks and ours.place not in marks:
-        raise ArchiveUnavailable(
-            "The archive belongs to another Redis. Give this one an empty archive or, if the other "
-            f"is gone for good, delete the object whose name has {marks[0].name}."
-        )
-    if ours.is_written and not marks:
+    if ours.place in marks:
+        return
+    if ours.is_written:
         raise ArchiveUnavailable(
             "The archive is not the one used so far. Check TALEHOST_ARCHIVE_URL, and that its "
             f"storage is mounted. To begin a new one, delete {keyspace.ARCHIVE_MARK} in Redis."
+        )
+    if marks:
+        raise ArchiveUnavailable(
+            "The archive belongs to another Redis. Name an empty one in TALEHOST_ARCHIVE_URL or, "
+            f"if that Redis is gone for good, delete the object whose name begins {ledger.MARKS}."
         )
 
 

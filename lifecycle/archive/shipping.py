@@ -43,7 +43,7 @@ def ship(
         ledger.discard(tx, place, 0)
         return False
 
-    _mark(db, archive)
+    leave_mark(db, archive)
     discard_at = db.transact(announce, even_if_full=True)
     archive.put(place, content.getvalue())
     return db.transact(name_it, even_if_full=True)
@@ -53,7 +53,7 @@ def fetch(archive: Archive, place: Place) -> list[Record]:
     return list(files.read(BytesIO(archive.get(place))))
 
 
-def _mark(db: Database, archive: Archive) -> None:
+def leave_mark(db: Database, archive: Archive) -> None:
     """Redis learns the name first, so that after a kill it does not take its mark for another's."""
 
     def choose(tx: Transaction) -> ledger.Mark:

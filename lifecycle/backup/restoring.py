@@ -67,7 +67,7 @@ def restore(
         try:
             work(db, archive)
         except ArchiveUnavailable as error:
-            warn(f"{error.cause} The rest goes into Redis, until the service can archive it.")
+            warn(f"{error.cause} The rest goes into Redis, and stays there until this is mended.")
             return False
         return True
 

@@ -27,6 +27,12 @@ def watch_mark(tx: Transaction) -> Later[Mark]:
     return lambda: Mark(Place(MARKS, name().decode()) if name() else Place.new(MARKS), is_written())
 
 
+def lacks_mark(db: Database) -> bool:
+    """Whether it has archived adventures and no mark, as an earlier release leaves it."""
+    is_marked = db.redis.hexists(keyspace.ARCHIVE_MARK, "written")
+    return not is_marked and bool(db.redis.exists(keyspace.ARCHIVED))
+
+
 def write_mark(tx: Transaction, mark: Mark) -> None:
     tx.write.hset(keyspace.ARCHIVE_MARK, "name", mark.place.name)
     if mark.is_written:

@@ -88,6 +88,13 @@ def test_a_backup_keeps_the_last_good_copy_from_which_one_adventure_is_mended(
     assert spoilt.story() == story
     editor.get(erased.path, 404)
 
+    write_backup(nightly, folder, None)
+    vault.put_away(spoilt)
+    os.truncate(file_of(vault.head(spoilt.id).place), 100)
+    write_backup(nightly, folder, None)
+    assert len(list(tmp_path.glob("nightly.gz.before-damage-*"))) == 2
+    assert spoilt.id in (tmp_path / "nightly.gz.left-out").read_text()
+
     editor.delete(f"/v1/scenarios/{scenario}")
     with pytest.raises(Conflict, match=f"needs scenario {scenario}"):
         mend(kept, adventure_id=spoilt.id)

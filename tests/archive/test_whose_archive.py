@@ -85,9 +85,18 @@ def test_a_restored_copy_leaves_the_originals_archive_alone(restored):
     assert original.objects_of(ADVENTURE) == objects
 
     [mark] = copy.archive.places_of(ledger.MARKS)
-    assert mark.name in refused.value.cause
+    assert ledger.MARKS in refused.value.cause
     copy.archive.delete(mark)
     assert "works" in check_archive(copy.db)
+
+
+def test_an_archive_from_before_marks_gets_one_with_no_further_archiving(restored):
+    (original := restored()).put_away(ADVENTURE)
+    original.archive.delete(*original.archive.places_of(ledger.MARKS))
+    original.db.redis.delete(keyspace.ARCHIVE_MARK)
+    original.collect()
+    restored((warnings := []).append)
+    assert ["belongs to another Redis" in it for it in warnings] == [True]
 
 
 def test_a_kill_as_the_mark_is_written_does_not_disown_the_archive(restored, monkeypatch):

@@ -287,7 +287,9 @@ def test_root_leaves_nothing_in_the_folder_of_another_user(talehost):
     assert ["as user 65534" in it for it in found(ran, "failed")] == [True, True]
     backup = Path(__file__).parents[1] / "backup" / "format-1.gz"
     assert "as user 65534" in talehost("restore", backup).err
-    assert [it.name for it in folder.iterdir()] == ["redis.log"]
+    (folder / "redis.log").rename(folder / "appendonly.aof")
+    assert "as user 65534" in talehost("backup", "tales.gz").err
+    assert [it.name for it in folder.iterdir()] == ["appendonly.aof"]
 
 
 def test_a_workers_health_check_asks_for_a_worker_on_this_host(talehost, server, monkeypatch):
