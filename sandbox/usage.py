@@ -10,7 +10,11 @@ if sys.platform == "linux":
     import resource
 
     _PAGE = resource.getpagesize()
-    _EXIT_CODE = 49  # Counted from the field after the name.
+    _EXIT_CODE = 49
+
+    def stat_fields(pid: int) -> list[bytes]:
+        """Those that follow the process's name, which may itself hold spaces."""
+        return Path(f"/proc/{pid}/stat").read_bytes().rpartition(b") ")[2].split()
 
     def cpu_seconds(pid: int) -> float:
         return time.clock_gettime(~pid << 3 | 2)  # The id that clock_getcpuclockid(3) gives.
@@ -29,8 +33,7 @@ if sys.platform == "linux":
 
     def has_trapped(pid: int) -> bool:
         """Whether SIGTRAP ended a process that is not yet reaped."""
-        fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b") ")[2].split()
-        return int(fields[_EXIT_CODE]) & 0x7F == signal.SIGTRAP
+        return int(stat_fields(pid)[_EXIT_CODE]) & 0x7F == signal.SIGTRAP
 
     def bytes_touched() -> int:
         """All the memory that this process has ever begun to use."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sandbox import usage
 
-_CHILDREN_TICKS = slice(13, 15)  # Of /proc/PID/stat, counted from the field after the name.
+_CHILDREN_TICKS = slice(13, 15)
 
 
 def is_running(pid: int) -> bool:
@@ -49,9 +49,8 @@ def tree_cpu_seconds(pid: int) -> float:
     total = 0.0
     for each in (pid, *descendants_of(pid)):
         with suppress(OSError):
-            fields = Path(f"/proc/{each}/stat").read_bytes().rpartition(b") ")[2].split()
-            reaped = sum(map(int, fields[_CHILDREN_TICKS])) / os.sysconf("SC_CLK_TCK")
-            total += usage.cpu_seconds(each) + reaped
+            reaped = sum(map(int, usage.stat_fields(each)[_CHILDREN_TICKS]))
+            total += usage.cpu_seconds(each) + reaped / os.sysconf("SC_CLK_TCK")
     return total
 
 

@@ -16,7 +16,8 @@ def check_archive(settings: StoreSettings, folder: DataFolder) -> Findings:
         yield note(f"There is none yet. `talehost serve` will keep it in {folder.path}.")
         return
     with redis_of(settings, folder) as db:
-        if path := folder_named(url := db.settings.archive_url):
+        url = db.settings.archive_url
+        if path := folder_named(url):
             require_own(path)
             if settings.archive_url and not path.exists():
                 yield note(f"{path} does not exist, so this check makes it.", "Check its spelling.")

@@ -103,7 +103,8 @@ def _survey(db: Database, records: Iterable[Record]) -> _Survey:
     for record in records:
         found.kinds.add(record.kind)
         # Every `serve` enrols the same player for its link, so one who is there is left alone.
-        found.is_any_there |= record.kind != "player" and _is_there(db, record)
+        if not found.is_any_there and record.kind != "player":
+            found.is_any_there = _is_there(db, record)
         if isinstance(record, ScenarioRecord):
             scenario_ids.add(record.id)
         elif isinstance(record, AdventureRecord):

@@ -147,7 +147,10 @@ def _turns(
 ) -> Iterator[TurnRecord]:
     @lru_cache(maxsize=4)
     def bundle_at(place: Place) -> dict[str, TurnRecord]:
-        return traces.bundle_at(archive, place)
+        try:
+            return traces.bundle_at(archive, place)
+        except Unreadable:  # Else it would be fetched again for each of its turns.
+            return {}
 
     is_any_damaged = False
     for turn_id in turn_ids:

@@ -8,7 +8,7 @@ from api.archivist import THREADS
 from benchmarks.rig import seaweed
 from benchmarks.rig.processes import frozen
 from game.refusals import Invalid
-from lifecycle.archive.checking import check_archive
+from lifecycle.archive.checking import SAMPLE, check_archive
 from lifecycle.backup.restoring import restore
 from lifecycle.backup.saving import save
 from store.archive.objects import ArchiveUnavailable, Missing
@@ -59,7 +59,8 @@ def test_only_what_is_idle_leaves_and_it_does_so_by_itself(admin, vault):
     assert not (vault.holds(recent) or vault.holds(waiting))
     count = archived_before + 1
     assert f"talehost_archived_adventures {count}.0" in admin.send("GET", "/metrics").text
-    assert f"works. Adventures in it: {count}." in check_archive(vault.db)
+    told = f"works. Adventures in it: {count}. Read as a test: {min(count, SAMPLE)}."
+    assert check_archive(vault.db).endswith(told)
     assert idle.story() == story
     assert waiting.answer(turn, " So.")["status"] == "completed"
 

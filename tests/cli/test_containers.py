@@ -19,7 +19,7 @@ from api.settings import ApiSettings, ServiceSettings
 from benchmarks.rig.cluster import Cluster, environment
 from cli.main import app
 from tests.harness.client import eventually
-from tests.harness.processes import TALEHOST
+from tests.harness.processes import TALEHOST, with_own_mounts
 
 ROOT = Path(__file__).parents[2]
 FILES = {
@@ -82,15 +82,12 @@ def test_no_secret_has_a_default_or_reaches_a_worker():
 
 def test_every_engine_loads_with_nowhere_to_write():
     assert "tmpfs" not in SERVICES["worker"]
-    script = """
+    read_only = with_own_mounts("""
         for place in / /tmp /var/tmp "$PWD"; do
             mount --rbind "$place" "$place" && mount -o remount,bind,ro "$place" || exit
         done
-        mount -o remount,bind,ro / && cd "$PWD" && exec "$@"
-    """
-    read_only = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"]
-    if not shutil.which("unshare") or subprocess.run([*read_only, "true"], cwd=ROOT).returncode:
-        pytest.skip("this machine lets us change no mount")
+        mount -o remount,bind,ro / && cd "$PWD"
+    """)
     env = {name: it for name, it in environment().items() if name not in ("TMPDIR", "TEMP", "TMP")}
     run = partial(subprocess.run, cwd=ROOT, env=env, capture_output=True, text=True)
 

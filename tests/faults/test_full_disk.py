@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -9,22 +8,19 @@ import pytest
 from benchmarks.rig.cluster import Cluster, environment, free_port
 from tests.faults.counting import SCRIPTS, turns_applied
 from tests.harness.client import Client, eventually
-from tests.harness.processes import ADMIN_KEY, TALEHOST
+from tests.harness.processes import ADMIN_KEY, TALEHOST, with_own_mounts
 
 ROOT = Path(__file__).parents[2]
 
 
 def on_a_small_disk(folder, *command):
     """The disk is a tmpfs that only this command sees."""
-    script = 'mount -t tmpfs -o size=16m disk "$0" && exec "$@"'
-    return ["unshare", "--map-root-user", "--mount", "sh", "-c", script, str(folder), *command]
+    return [*with_own_mounts('mount -t tmpfs -o size=16m disk "$0"', folder), *command]
 
 
 @pytest.fixture
 def disk(tmp_path):
     (disk := tmp_path / "disk").mkdir()
-    if not shutil.which("unshare") or subprocess.run(on_a_small_disk(disk, "true")).returncode:
-        pytest.skip("this machine lets us mount no disk of our own")
     return disk
 
 

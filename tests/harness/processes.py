@@ -2,11 +2,13 @@
 
 import json
 import re
+import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 import redis
 
 from benchmarks.rig.cluster import environment
@@ -26,6 +28,15 @@ def talehost(*arguments, **settings):
         text=True,
         timeout=PATIENCE_SECONDS,
     )
+
+
+def with_own_mounts(script, argument="sh"):
+    """Put before a command, this runs it under mounts that `script` makes and only it sees."""
+    script = f'{script.strip()} && exec "$@"'
+    words = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, str(argument)]
+    if not shutil.which("unshare") or subprocess.run([*words, "true"]).returncode:
+        pytest.skip("this machine lets us make no mount of our own")
+    return words
 
 
 class Process:
