@@ -110,7 +110,8 @@ def take_output(turn: WorkingTurn, taken: Taken) -> None:
     action = Action(type="continue", text=text, gap=gap)
     turn.tell(action)
     turn.adventure = turn.adventure.but(action_count=variables.action_count + 1)
-    turn.report = turn.report.but(output=text).warning(*echo_of(turn.report.context or "", text))
+    echo = echo_of(turn.report.context or "", reply.text, text)
+    turn.report = turn.report.but(output=text).warning(*echo)
 
 
 def _without_output(turn: WorkingTurn, retried: Step) -> Adventure:

@@ -2,6 +2,9 @@
 
 import pytest
 
+from game.moves import Move
+from game.narrators.interface import Reply
+from game.narrators.stand_in import improvise
 from tests.game.table import MEMORY, OPENING, REPLY, after_start, codes
 
 KNOCK = "\n> You knock.\n"
@@ -116,6 +119,22 @@ def test_the_text_stop_stops_a_phoenix_turn(started, dialect, hook, status, adde
 )
 def test_an_output_that_repeats_the_context_is_warned_of(started, result, warnings):
     assert codes(started(output=after_start(result)).turn("do", "knock twice")) == warnings
+
+
+@pytest.mark.parametrize(
+    ("narrator", "result", "warnings"),
+    [
+        (improvise, "text", []),
+        (improvise, "text.slice(0, -1) + '! Gold: 3'", []),
+        (improvise, "history.map((it) => it.text).join('') + text", ["output_repeats_context"]),
+        (lambda prompt: Reply(text=prompt.context), "text", ["output_repeats_context"]),
+    ],
+)
+def test_the_stand_in_saying_the_same_twice_is_nobody_s_fault(new, narrator, result, warnings):
+    table = new(memory="", output=after_start(result))
+    table.play(Move(type="start"), lambda prompt: improvise(prompt.but(seed=3)))
+    report = table.play(Move(type="continue"), lambda prompt: narrator(prompt.but(seed=3)))
+    assert codes(report) == warnings
 
 
 @pytest.mark.parametrize("dialect", ["classic", "phoenix"])
