@@ -8,6 +8,8 @@ from dataclasses import dataclass
 import httpx2
 
 PATIENCE_SECONDS = 60
+SEED = 1917
+"""So that dice and the stand-in are the same in every run. With 0, a lost seed would not show."""
 
 
 def eventually(check):
@@ -66,8 +68,9 @@ class Client:
         scenario = {"name": "Test", "prompt": "You wake.", "scripts": scripts or {}, **fields}
         return self.post("/v1/scenarios", scenario, 201)["id"]
 
-    def adventure(self, scenario_id, **fields):
-        made = self.post("/v1/adventures", {"scenario_id": scenario_id, **fields}, 201)
+    def adventure(self, scenario_id, seed=SEED, **fields):
+        asked = {"scenario_id": scenario_id, "seed": seed, **fields}
+        made = self.post("/v1/adventures", asked, 201)
         return Adventure(self, made["id"], scenario_id, made["token"])
 
     def started(self, scripts=None, **fields):

@@ -174,8 +174,10 @@ def test_half_an_emoji_survives_everywhere(editor):
 
 def test_a_seed_decides_the_dice(editor):
     scenario = editor.scenario({"output": "String(Math.random())"})
-    rolls = [editor.adventure(scenario, seed=seed).play("start")["output"] for seed in (1, 1, 2)]
-    assert rolls[0] == rolls[1] != rolls[2]
+    seeds = (1, 1, 2, None, None)
+    rolls = [editor.adventure(scenario, seed=seed).play("start")["output"] for seed in seeds]
+    assert rolls[0] == rolls[1]
+    assert len(set(rolls)) == 4
 
 
 def test_placeholders_fill_the_opening(editor):
