@@ -7,7 +7,7 @@ from pathlib import Path
 from tests.backup.world import FOR_EVER, as_far_as, assert_plays_on
 from tests.faults.counting import turns_applied
 from tests.harness.client import Adventure
-from tests.harness.processes import talehost
+from tests.harness.processes import Server, talehost
 
 
 class Stored:
@@ -19,10 +19,18 @@ class Stored:
         with tarfile.open(self.folder / "data-folder.tar.xz") as tar:
             tar.extractall(data_dir, filter="data")
 
-    def restore(self, data_dir):
-        arguments = ("restore", self.folder / "backup.gz", "--data-dir", data_dir)
+    def assert_folder_opens(self, tmp_path, assert_whole):
+        self.unpack(tmp_path / "data")
+        with Server(tmp_path, trace_seconds=FOR_EVER) as server:
+            self.assert_turns_go_on(server.admin)
+            assert_whole(server)
+
+    def assert_backup_opens(self, tmp_path, assert_whole):
+        arguments = ("restore", self.folder / "backup.gz", "--data-dir", tmp_path / "data")
         restored = talehost(*arguments, trace_seconds=FOR_EVER)
         assert (restored.returncode, restored.stderr) == (0, "")
+        with Server(tmp_path, trace_seconds=FOR_EVER) as server:
+            assert_whole(server)
 
     def assert_answers_stand(self, server):
         for path, answer in self.then["answers"].items():

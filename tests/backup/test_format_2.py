@@ -1,10 +1,9 @@
 """Every release opens what was stored in format version 2. `format-2` is never remade."""
 
 from tests.backup.stored import Stored, assert_large_state_rewinds
-from tests.backup.world import FOR_EVER, assert_still_branches
+from tests.backup.world import assert_still_branches
 from tests.chat.door import Door
 from tests.harness.client import Adventure, Client, eventually
-from tests.harness.processes import Server
 
 FIXTURE = Stored("format-2")
 THEN = FIXTURE.then
@@ -58,13 +57,8 @@ def assert_the_chat_is_found(editor):
 
 
 def test_a_version_2_data_folder_opens_whole_and_its_turns_go_on(tmp_path):
-    FIXTURE.unpack(tmp_path / "data")
-    with Server(tmp_path, trace_seconds=FOR_EVER) as server:
-        FIXTURE.assert_turns_go_on(server.admin)
-        assert_whole(server)
+    FIXTURE.assert_folder_opens(tmp_path, assert_whole)
 
 
 def test_a_version_2_backup_opens_whole(tmp_path):
-    FIXTURE.restore(tmp_path / "data")
-    with Server(tmp_path, trace_seconds=FOR_EVER) as server:
-        assert_whole(server)
+    FIXTURE.assert_backup_opens(tmp_path, assert_whole)

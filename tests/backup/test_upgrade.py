@@ -56,16 +56,11 @@ def assert_whole(server):
 
 
 def test_a_version_1_data_folder_opens_whole_and_its_turns_go_on(tmp_path):
-    FIXTURE.unpack(tmp_path / "data")
-    with Server(tmp_path, trace_seconds=FOR_EVER) as server:
-        FIXTURE.assert_turns_go_on(server.admin)
-        assert_whole(server)
+    FIXTURE.assert_folder_opens(tmp_path, assert_whole)
 
 
 def test_a_version_1_backup_opens_whole(tmp_path):
-    FIXTURE.restore(tmp_path / "data")
-    with Server(tmp_path, trace_seconds=FOR_EVER) as server:
-        assert_whole(server)
+    FIXTURE.assert_backup_opens(tmp_path, assert_whole)
 
 
 @pytest.fixture

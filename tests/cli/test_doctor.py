@@ -249,10 +249,8 @@ def test_the_archive_is_tried_and_left_as_it_was(talehost, cluster, monkeypatch)
     assert "No archive is set" in found(talehost("doctor", "archive"), "note")[0]
     monkeypatch.setenv("TALEHOST_ARCHIVE_URL", "kept")
     ran = talehost("doctor", "archive")
-    assert ("does not exist" in found(ran, "note")[0], "works" in found(ran, "ok")[0]) == (
-        True,
-        True,
-    )
+    assert "does not exist" in found(ran, "note")[0]
+    assert "works" in found(ran, "ok")[0]
     assert [it for it in Path("kept").rglob("*") if it.is_file()] == []
 
     Path("file").touch()
